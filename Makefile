@@ -4,7 +4,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 
 .PHONY: book test test-site test-jax gpu lint notebooks address record
-.PHONY: push-paper-site fetch-paper-site bench bench-forest lock
+.PHONY: push-paper-site fetch-paper-site bench bench-forest lock record-chronos record-mlforecast
 
 book: $(READY)
 	$(BIN)/loadbook build $(CHAPTER) --profile $(PROFILE)
@@ -49,6 +49,14 @@ fetch-paper-site:
 
 record: $(READY)
 	$(BIN)/loadbook record $(CHAPTER) $(addprefix --set ,$(SET))
+
+# The peers' forecasts for the comparison. Chronos-2 takes about 5 minutes a series.
+record-chronos: $(READY)
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -c requirements.lock -e ".[chronos]"
+	$(BIN)/python benchmarks/record_chronos.py
+
+record-mlforecast: $(READY)
+	$(BIN)/uv run --no-project --script benchmarks/tuned_mlforecast.py
 
 bench: $(READY)
 	$(BIN)/python benchmarks/algorithms.py

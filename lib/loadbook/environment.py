@@ -15,6 +15,7 @@ from pathlib import Path
 from loadbook.files import BUNDLED, PACKAGE
 
 SHOWN_LIBRARIES = ("loadbook", "lightgbm", "scikit-learn", "numpy", "pandas", "keras")
+PEERS = {"chronos": "chronos-forecasting", "torch": "torch", "mlforecast": "mlforecast"}
 DEVICE_VARIABLES = ("KERAS_BACKEND", "CUDA_VISIBLE_DEVICES")
 
 
@@ -71,7 +72,8 @@ def _backend() -> str:
 
 
 def versions() -> str:
-    libraries = (f"{name} {version(name)}" for name in (*SHOWN_LIBRARIES, _backend()))
+    peers = [name for module, name in PEERS.items() if module in sys.modules]
+    libraries = (f"{name} {version(name)}" for name in (*SHOWN_LIBRARIES, _backend(), *peers))
     return ", ".join([f"Python {platform.python_version()}", *libraries])
 
 

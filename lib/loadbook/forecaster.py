@@ -10,6 +10,8 @@ from loadbook.horizon import Horizon
 from loadbook.series import LoadSeries
 from loadbook.windows import Windows
 
+QUANTILES = {"q05": 0.05, "q10": 0.1, "q25": 0.25, "q75": 0.75, "q90": 0.9, "q95": 0.95}
+
 
 class Forecaster(ABC):
     """Fitted once on a history, then asked for many origins at once.
@@ -37,6 +39,10 @@ class Forecaster(ABC):
     @abstractmethod
     def predict(self, windows: Windows) -> np.ndarray:
         """Forecast each origin from its own row alone. The result has ``windows.shape``."""
+
+    def predict_with_quantiles(self, windows: Windows) -> np.ndarray:
+        """On a last axis, the forecast and then, if the model has its own, the ``QUANTILES``."""
+        return self.predict(windows)[..., None]
 
     def seeded(self, seed: int) -> Self:
         """A copy with another seed, if the model has one."""

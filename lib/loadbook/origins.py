@@ -35,10 +35,17 @@ def forecast_from(
     fitted: Forecaster, series: LoadSeries, horizon: Horizon, origins: np.ndarray
 ) -> np.ndarray:
     """The forecasts from these origins, in the order of :func:`targets`."""
+    return with_quantiles(fitted, series, horizon, origins)[:, 0]
+
+
+def with_quantiles(
+    fitted: Forecaster, series: LoadSeries, horizon: Horizon, origins: np.ndarray
+) -> np.ndarray:
+    """The same as a first column, followed by any quantiles that the model has of its own."""
     batches = windows(series, horizon, origins, fitted.lookback_days)
-    forecasts = np.concatenate([fitted.predict(batch) for batch in batches])
+    forecasts = np.concatenate([fitted.predict_with_quantiles(batch) for batch in batches])
     wanted = _within_horizon(series, horizon, origins)
-    if forecasts.shape != wanted.shape or not np.isfinite(forecasts[wanted]).all():
+    if forecasts.shape[:-1] != wanted.shape or not np.isfinite(forecasts[wanted]).all():
         raise LoadbookError(
             f"{series.name}: {type(fitted).__name__} did not give a number for every step."
         )

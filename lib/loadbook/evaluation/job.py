@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from loadbook import environment
-from loadbook.forecaster import Forecaster
+from loadbook.forecaster import QUANTILES, Forecaster
 from loadbook.horizon import Horizon
-from loadbook.origins import fit_before, forecast_from, targets
+from loadbook.origins import fit_before, targets, with_quantiles
 from loadbook.series import LoadSeries
 
 
 class Result(NamedTuple):
-    forecasts: np.ndarray
+    forecasts: np.ndarray  # a row for each step: the forecast, and any quantiles of the model's own
     seconds: float
     device: str
 
@@ -36,16 +36,18 @@ class Job:
     def run(self) -> Result:
         began = time.perf_counter()
         fitted = fit_before(self.model, self.series, self.horizon, self.start)
-        forecasts = forecast_from(fitted, self.series, self.horizon, self.origins)
+        forecasts = with_quantiles(fitted, self.series, self.horizon, self.origins)
         return Result(forecasts, time.perf_counter() - began, environment.device())
 
     def table(self, forecasts: np.ndarray) -> pd.DataFrame:
-        return targets(self.series, self.horizon, self.origins).assign(forecast=forecasts)
+        names = ["forecast", *(f"own_{name}" for name in QUANTILES)]
+        columns = dict(zip(names, forecasts.T, strict=False))
+        return targets(self.series, self.horizon, self.origins).assign(**columns)
 
-    def description(self) -> dict[str, Any] | None:
+    def description(self, settings: dict[str, Any] | None = None) -> dict[str, Any] | None:
         """All that decides the result, given our code; None if other code has a part in it."""
         try:
-            settings = _settings(self.model)
+            settings = settings or _settings(self.model)
         except TypeError:
             return None
         return {

@@ -26,12 +26,14 @@ COMPACT = {
 class Recording:
     """One chapter's record: each fit's scores and forecasts, and a summary of the whole run."""
 
-    def __init__(self, chapter: str, root: Path | None = None, counts: Sequence[str] = ()) -> None:
+    def __init__(
+        self, chapter: str, root: Path | None = None, counts: Sequence[str] = (), command: str = ""
+    ) -> None:
         self.folder = (root or sources()) / "data" / "results" / chapter
         changes = f' SET="{" ".join(counts)}"' if counts else ""
         self._origin = {
             "format": FORMAT,
-            "command": f"make record CHAPTER={chapter}{changes}",
+            "command": command or f"make record CHAPTER={chapter}{changes}",
             "commit": environment.commit(),
         }
 
@@ -41,9 +43,12 @@ class Recording:
         lines = path.read_text("utf-8").splitlines() if path.exists() else []
         return {fit["key"]: fit for fit in map(_parse, lines)}
 
-    def result(self, job: Job) -> Result:
-        """The recorded result. If there is none yet, run the job and record it at once."""
-        description = job.description()
+    def result(self, job: Job, settings: dict[str, Any] | None = None) -> Result:
+        """The recorded result. If there is none yet, run the job and record it at once.
+
+        A model from outside the library is known by the ``settings`` that come with it.
+        """
+        description = job.description(settings)
         if description is None:
             raise LoadbookError("Only a model that is defined in the library can be recorded.")
         key = environment.digest(description)
@@ -52,14 +57,14 @@ class Recording:
             result = job.run()
             table = job.table(result.forecasts.astype("float32"))
             with atomic(path) as scratch:
-                table[["time", "forecast"]].to_parquet(scratch, **COMPACT)
+                table.filter(regex="time|forecast|own_").to_parquet(scratch, **COMPACT)
             self._add(
                 {"key": key, **description, "seed": description["settings"].get("seed")}
                 | {"scores": scores(table).to_dict(), "seconds": round(result.seconds, 2)}
                 | self._provenance(result.device)
             )
         fit = self.fits()[key]
-        forecasts = pd.read_parquet(path)["forecast"].to_numpy(float)
+        forecasts = pd.read_parquet(path).drop(columns="time").to_numpy(float)
         return Result(forecasts, fit["seconds"], fit["device"])
 
     def summary(self) -> dict[str, Any] | None:

@@ -28,6 +28,7 @@ MODELS = {
     "image-forest": "image_rivals:image_forest",
     "image-svm": "image_rivals:image_svm",
     "image-lstm": "image_rivals:image_lstm",
+    "chronos-2": "chronos:Chronos2",
 }
 
 
