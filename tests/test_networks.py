@@ -40,6 +40,17 @@ def test_networks_of_one_shape_leave_no_trace_in_each_other():
     np.testing.assert_array_equal(fitted(seed=0).predict(inputs), expected)
 
 
+@pytest.mark.skipif(networks.device() != "CPU", reason="A GPU trains the plain layer")
+@pytest.mark.parametrize("target", [np.s_[:, -1], np.s_[:]])
+def test_our_gradient_trains_the_weights_that_automatic_differentiation_does(target, monkeypatch):
+    inputs = np.random.default_rng(0).random((21, 6, 2), dtype="float32")  # a short last batch
+    plain = networks.StackedLSTM((3, 4), 0.01, epochs=3, batch_size=8, seed=0)
+    expected = plain.fit(inputs, inputs[target]).weights_
+    monkeypatch.setattr(networks, "WORTH_COMPILING", 0)
+    for found, wanted in zip(plain.fit(inputs, inputs[target]).weights_, expected, strict=True):
+        np.testing.assert_allclose(found, wanted, atol=2e-5)
+
+
 @pytest.mark.skipif(networks.device() != "GPU", reason="Keras sees no GPU")
 @pytest.mark.parametrize("name", ["lstm", "cnn-deep-forest"])
 def test_the_gpu_agrees_with_the_cpu(name):

@@ -17,6 +17,10 @@ os.environ.setdefault("TF_CUDNN_DETERMINISTIC", "1")
 
 import keras
 
+from loadbook.algorithms.recurrence import BackpropagatedLSTM
+
+WORTH_COMPILING = 25_000  # updates × length, from which XLA's seconds of compiling pay
+
 
 class StackedLSTM:
     """LSTM layers, then a dense layer that gives every step of the forecast at once."""
@@ -43,7 +47,9 @@ class StackedLSTM:
         Targets of shape (samples, length, outputs) ask for an output at every position.
         """
         self.shape_ = self.units, sequences.shape[-1], targets.shape[-1], targets.ndim == 3
-        network, untrained = self._network()
+        work = self.epochs * len(sequences) / self.batch_size * sequences.shape[1]
+        # A GPU has its own kernel for the plain layer.
+        network, untrained = self._network(xla=work >= WORTH_COMPILING and device() == "CPU")
         keras.utils.set_random_seed(self.seed)
         network.set_weights(_stack(*self.shape_).get_weights())
         network.optimizer.set_weights(untrained)
@@ -56,16 +62,22 @@ class StackedLSTM:
         network.set_weights(self.weights_)
         return network.predict_on_batch(sequences)
 
-    def _network(self) -> tuple[keras.Model, list[np.ndarray]]:
-        return _compiled(self.shape_, self.learning_rate, self.clip_norm, get_ident())
+    def _network(self, xla: bool = False) -> tuple[keras.Model, list[np.ndarray]]:
+        return _compiled(self.shape_, self.learning_rate, self.clip_norm, xla, get_ident())
 
 
-def _stack(units: tuple[int, ...], channels: int, outputs: int, everywhere: bool) -> keras.Model:
+def _stack(
+    units: tuple[int, ...],
+    channels: int,
+    outputs: int,
+    everywhere: bool,
+    layer: Any = keras.layers.LSTM,
+) -> keras.Model:
     return keras.Sequential(
         [
             keras.Input((None, channels)),
-            *(keras.layers.LSTM(count, return_sequences=True) for count in units[:-1]),
-            keras.layers.LSTM(units[-1], return_sequences=everywhere),
+            *(layer(count, return_sequences=True) for count in units[:-1]),
+            layer(units[-1], return_sequences=everywhere),
             keras.layers.Dense(outputs),
         ]
     )
@@ -73,14 +85,15 @@ def _stack(units: tuple[int, ...], channels: int, outputs: int, everywhere: bool
 
 @lru_cache(maxsize=8)
 def _compiled(
-    shape: tuple[Any, ...], learning_rate: float, clip_norm: float | None, thread: int
+    shape: tuple[Any, ...], learning_rate: float, clip_norm: float | None, xla: bool, thread: int
 ) -> tuple[keras.Model, list[np.ndarray]]:
     """A compiled network, and its optimiser's first state.
 
     Compiling takes seconds, so a thread's models of one shape take turns in it, with their weights.
     """
-    network = _stack(*shape)
-    network.compile(keras.optimizers.Adam(learning_rate, clipnorm=clip_norm), _squared_error)
+    network = _stack(*shape, layer=BackpropagatedLSTM) if xla else _stack(*shape)
+    adam = keras.optimizers.Adam(learning_rate, clipnorm=clip_norm)
+    network.compile(adam, _squared_error, jit_compile=xla or "auto")
     network.optimizer.build(network.trainable_variables)
     return network, [variable.numpy() for variable in network.optimizer.variables]
 
@@ -98,13 +111,18 @@ def train(
     for _ in tqdm(range(epochs), name, unit="epoch", leave=False, position=0):
         order = random.permutation(len(inputs))
         for batch in np.split(order, range(batch_size, len(order), batch_size)):
-            network.train_on_batch(inputs[batch], targets[batch])
+            weights = None
+            if network.jit_compile:
+                # XLA would compile again for a short last batch: fill it with rows of no weight.
+                weights = (np.arange(batch_size) < len(batch)) * np.float32(batch_size / len(batch))
+                batch = np.resize(batch, batch_size)
+            network.train_on_batch(inputs[batch], targets[batch], weights)
 
 
 def _squared_error(target: Any, output: Any) -> Any:
     """The mean squared error, to which a target of NaN adds nothing."""
     error = keras.ops.where(keras.ops.isnan(target), 0.0, target - output)
-    return keras.ops.mean(keras.ops.square(error), axis=-1)
+    return keras.ops.mean(keras.ops.square(error), axis=tuple(range(1, len(error.shape))))
 
 
 def device() -> str:
