@@ -36,7 +36,15 @@ from loadbook.data.comparison import DISTINCT, TEST_DAYS, WITH_PEERS, hourly
 from loadbook.display.page import Page
 
 page = Page("comparison", profile, record)
-names = ["lstm-lightgbm", "lstm", "lightgbm", "mg-kelm", "kelm", "cnn-deep-forest", "image-forest"]
+names = [
+    "lstm-lightgbm",
+    "lstm",
+    "lightgbm",
+    "mg-kelm",
+    "kelm",
+    "cnn-deep-forest",
+    "image-forest",
+]
 models = {name: by_name(name) for name in [*names, "vanilla", "naive-week"]}
 for name in dict.fromkeys([*WITH_PEERS, *DISTINCT]):
     backtest(hourly(name), models, test_days=TEST_DAYS, store=page)

@@ -7,7 +7,7 @@ import pytest
 from loadbook import LoadSeries, by_name
 from loadbook.models.combination import Combination
 
-TINY = {"epochs": 2, "trees": 10, "length": 24, "max_rows": 200, "max_examples": 64}
+TINY = {"epochs": 2, "trees": 10, "updates": 20, "length": 24, "max_rows": 200, "max_examples": 64}
 
 
 @pytest.fixture(autouse=True)

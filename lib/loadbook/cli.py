@@ -10,7 +10,7 @@ from typer import Argument, Option, Typer
 from loadbook.errors import LoadbookError
 from loadbook.models import MODELS, by_name
 
-DEFAULT_MODELS = ["naive-week", "vanilla", "lightgbm"]
+DEFAULT_MODELS = ["blend", "naive-week", "vanilla", "lightgbm"]
 
 app = Typer(
     help="Reproduce and try methods of short-term electric load forecasting.",
@@ -113,7 +113,7 @@ def backtest(
     jobs = {key: job for one in loaded for key, job in plan(one, models, test_days, reach).items()}
     output.mkdir(parents=True, exist_ok=True)  # fails now rather than after the fits
 
-    forecasts = run(jobs, DEFAULT_STORE if cache else None)
+    forecasts = run(jobs, DEFAULT_STORE if cache else None, intervals=True)
     scores = score(forecasts).reset_index()
     scores["temperature"] = scores["series"].map(weather)
     for table, path in zip([forecasts, scores], results, strict=True):

@@ -28,9 +28,14 @@ class Forecaster(ABC):
         return 7
 
     @property
+    def needed_days(self) -> int:
+        """How many of those must lie within the series. The rest may be NaN."""
+        return self.lookback_days
+
+    @property
     def weather_days(self) -> int:
         """How many of those days it needs the temperature of."""
-        return self.lookback_days
+        return self.needed_days
 
     @abstractmethod
     def fit(self, history: LoadSeries, horizon: Horizon) -> Self:

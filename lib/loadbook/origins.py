@@ -42,6 +42,10 @@ def with_quantiles(
     fitted: Forecaster, series: LoadSeries, horizon: Horizon, origins: np.ndarray
 ) -> np.ndarray:
     """The same as a first column, followed by any quantiles that the model has of its own."""
+    if not len(origins):
+        raise LoadbookError(f"{series.name}: there is no origin to forecast from.")
+    if origins.min() < fitted.needed_days * series.steps_per_day:
+        raise LoadbookError(f"{series.name}: a forecast needs {fitted.needed_days} days before it.")
     batches = windows(series, horizon, origins, fitted.lookback_days)
     forecasts = np.concatenate([fitted.predict_with_quantiles(batch) for batch in batches])
     wanted = _within_horizon(series, horizon, origins)

@@ -21,12 +21,13 @@ class LoadSeries:
     """One series. Make it with :meth:`from_frame` or ``loadbook.load``.
 
     ``frame`` has a row for every step, and the columns ``load`` (NaN where missing),
-    ``holiday`` and, if it is known, ``temperature``.
+    ``holiday`` and, if they are known, ``temperature`` and ``forecast_temperature``.
     """
 
     name: str
     frame: pd.DataFrame
     step: pd.Timedelta
+    holidays: pd.DatetimeIndex
 
     @classmethod
     def from_frame(
@@ -37,15 +38,18 @@ class LoadSeries:
             raise LoadbookError(f"{name}: the frame needs a time for every row, as its index.")
         if "load" not in frame:
             raise LoadbookError(f"{name}: there is no 'load' column.")
-        frame = frame.filter(["load", "temperature"]).astype(float).sort_index()
+        frame = (
+            frame.filter(["load", "temperature", "forecast_temperature"]).astype(float).sort_index()
+        )
         frame = frame.where(np.isfinite(frame)).dropna(axis="columns", how="all")
         if "load" not in frame or frame["load"].count() < 2:
             raise LoadbookError(f"{name}: there are fewer than two load values.")
         step = _step(frame.index, name)
         grid = pd.date_range(frame["load"].first_valid_index(), frame.index[-1], freq=step)
         frame = frame.reindex(grid.rename("time"))
-        frame["holiday"] = grid.tz_localize(None).normalize().isin(pd.to_datetime(list(holidays)))
-        return cls(name, frame, step)
+        dates = pd.to_datetime(list(holidays))
+        frame["holiday"] = grid.tz_localize(None).normalize().isin(dates)
+        return cls(name, frame, step, dates)
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -88,12 +92,22 @@ class LoadSeries:
             "weekday": clock.day_of_week,
             "weekend": clock.day_of_week >= 5,
             "holiday": self.frame["holiday"],
+            "eve": (self.dates + DAY).isin(self.holidays),
         }
         if "temperature" in self.frame:
             # Older weather says little about today's, so a long gap stays NaN.
             recent = self.frame["temperature"].ffill(limit=LONGEST_FILL_DAYS * self.steps_per_day)
             inputs["temperature"] = self._filled("temperature").where(recent.notna())
         return {name: np.asarray(values, dtype=float) for name, values in inputs.items()}
+
+    @cached_property
+    def foreseen(self) -> dict[str, np.ndarray]:
+        """The inputs as seen from an origin: a forecast temperature replaces the observed one."""
+        if not {"temperature", "forecast_temperature"} <= set(self.frame):
+            return self.inputs
+        forecast = self.frame["forecast_temperature"].to_numpy()
+        temperature = np.where(np.isnan(forecast), self.inputs["temperature"], forecast)
+        return self.inputs | {"temperature": temperature}
 
     @cached_property
     def complete(self) -> np.ndarray:

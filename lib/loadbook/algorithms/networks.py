@@ -71,6 +71,7 @@ def _stack(
     channels: int,
     outputs: int,
     everywhere: bool,
+    *,
     layer: Any = keras.layers.LSTM,
 ) -> keras.Model:
     return keras.Sequential(

@@ -28,6 +28,12 @@ def read(name: str, station: int | None) -> pd.DataFrame:
     return pd.DataFrame({"load": table[f"load_{number}"], "temperature": temperature})
 
 
+def forecast_temperature() -> pd.Series:
+    """BigDEAL's temperature forecasts for 2018: the mean of the stations."""
+    table = pd.read_parquet(FOLDER / "bigdeal.parquet").filter(like="forecast_temperature")
+    return pd.Series(table.to_numpy().mean(axis=1), table.index)
+
+
 def holidays(name: str) -> list[date]:
     if name.startswith("gefcom"):
         return list(pd.read_csv(FOLDER / "gefcom-holidays.csv", parse_dates=["date"])["date"])

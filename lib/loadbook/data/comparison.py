@@ -1,6 +1,10 @@
 """The series on which the book compares all methods."""
 
-from loadbook.data import NAMES, load
+from dataclasses import replace
+
+import pandas as pd
+
+from loadbook.data import NAMES, bundled, downloaded, load
 from loadbook.series import HOUR, LoadSeries
 
 TEST_DAYS = 364
@@ -13,4 +17,17 @@ def hourly(name: str) -> LoadSeries:
     """A data set as hourly means on the local clock. ``iso-ne`` is cut to its first four years."""
     series = load(name)[:"2006-12-30"] if name == "iso-ne" else load(name)
     frame = series.frame.tz_localize(None).resample(HOUR).mean()
-    return LoadSeries.from_frame(frame, name, series.dates[series.frame["holiday"]].unique())
+    return LoadSeries.from_frame(frame, name, series.holidays)
+
+
+def ex_ante(name: str) -> LoadSeries:
+    """A BigDEAL series whose models, in 2018, see only a forecast of the coming temperature."""
+    series = hourly(name)
+    frame = series.frame.assign(forecast_temperature=bundled.forecast_temperature())
+    return replace(series, frame=frame)
+
+
+def swiss_operator() -> pd.Series:
+    """The day-ahead forecast that the operator published for ``entsoe-ch``."""
+    frame, _ = downloaded.entsoe_ch("Day-ahead Total Load Forecast")
+    return frame["load"].tz_localize(None).resample(HOUR).mean()

@@ -1,6 +1,6 @@
 """The data sets that are downloaded on request. ``data/README.md`` says where they come from."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
 
 import pandas as pd
@@ -12,11 +12,11 @@ from loadbook.data.download import fetch
 FrameAndHolidays = tuple[pd.DataFrame, Iterable[date]]
 
 
-def entsoe_ch() -> FrameAndHolidays:
+def entsoe_ch(column: str = "Actual Total Load") -> FrameAndHolidays:
     years = range(2015, 2018)
     rows = pd.concat(pd.read_csv(fetch(f"entsoe-ch/entsoe_CH_{year}.csv")) for year in years)
     clock = clocks.interval_starts(rows["Time (CET/CEST)"], "%d.%m.%Y %H:%M")
-    load = rows["Actual Total Load [MW] - BZN|CH"].to_numpy()
+    load = rows[f"{column} [MW] - BZN|CH"].to_numpy()
     frame = pd.DataFrame({"load": load}, clocks.localise(clock, "Europe/Zurich"))
     frame = frame[frame.index.notna()]  # the export has a blank row for the hour that spring skips
     weather = fetch("entsoe-ch/meteoswiss_nbcn_daily_temp_data.csv")
@@ -40,4 +40,8 @@ def iso_ne() -> FrameAndHolidays:
     return frame, public_holidays("US", frame.index.year.unique())
 
 
-SETS = {"entsoe-ch": entsoe_ch, "vic-elec": vic_elec, "iso-ne": iso_ne}
+SETS: dict[str, Callable[[], FrameAndHolidays]] = {
+    "entsoe-ch": entsoe_ch,
+    "vic-elec": vic_elec,
+    "iso-ne": iso_ne,
+}

@@ -8,11 +8,12 @@ from tqdm import tqdm
 
 from loadbook.errors import LoadbookError
 from loadbook.evaluation.cache import Cache
+from loadbook.evaluation.intervals import conformal
 from loadbook.evaluation.job import Job, Store
 from loadbook.forecaster import Forecaster
 from loadbook.horizon import Horizon
+from loadbook.origins import targets
 from loadbook.series import LONGEST_FILL_DAYS, LoadSeries
-from loadbook.windows import lacks_weather
 
 DEFAULT_STORE = Cache()
 
@@ -24,6 +25,7 @@ def backtest(
     test_days: int | None = None,
     horizon: str = "1d",
     every_step: bool = False,
+    intervals: bool = False,
     store: Store | None = DEFAULT_STORE,
 ) -> pd.DataFrame:
     """Each model's forecasts for the series' last ``test_days`` local days.
@@ -31,8 +33,10 @@ def backtest(
     By default those are the last fifth of the series, and at most 364. ``store=None`` turns the
     cache off, and ``every_step`` starts a forecast at each step.
     The columns are series, model, origin, time, step, actual and forecast.
+    ``intervals`` adds q05 to q95, at the cost of a second fit.
     """
-    return run(plan(series, models, test_days, Horizon.parse(horizon, every_step)), store)
+    jobs = plan(series, models, test_days, Horizon.parse(horizon, every_step))
+    return run(jobs, store, intervals)
 
 
 def plan(
@@ -54,14 +58,27 @@ def plan(
     return {(series.name, name): job for name, job in jobs.items()}
 
 
-def run(jobs: Mapping[tuple[str, str], Job], store: Store | None) -> pd.DataFrame:
+def run(jobs: Mapping[tuple[str, str], Job], store: Store | None, intervals: bool) -> pd.DataFrame:
     tables = []
     with tqdm(jobs.items(), unit="fit", leave=False) as progress:
         for (series, model), job in progress:
             progress.set_description(f"{series}, {model}")
-            table = job.table((store.result(job) if store else job.run()).forecasts)
+            table = _table(job, store)
+            if intervals:
+                table = conformal(table, _held_out(job, store))
             tables.append(table.assign(series=series, model=model)[["series", "model", *table]])
     return pd.concat(tables, ignore_index=True)
+
+
+def _table(job: Job, store: Store | None) -> pd.DataFrame:
+    return job.table((store.result(job) if store else job.run()).forecasts)
+
+
+def _held_out(job: Job, store: Store | None) -> pd.DataFrame:
+    try:
+        return _table(job.rehearsal(), store)
+    except LoadbookError:  # the model needs all the history that there is
+        return targets(job.series, job.horizon, job.origins[:0]).assign(forecast=0.0)
 
 
 def _check(name: str, job: Job) -> None:
@@ -72,7 +89,7 @@ def _check(name: str, job: Job) -> None:
             f"{series.name}: the history is too short: {name} needs {model.min_history_days} days "
             f"of complete data before the test period, and there are {days}."
         )
-    lacking = job.origins[lacks_weather(series, job.horizon, job.origins, model.weather_days)]
+    lacking = np.setdiff1d(job.horizon.origins(series, job.start), job.origins)
     if len(lacking):
         raise LoadbookError(
             f"{series.name}: the forecast from {series.time[lacking[0]]} meets a gap of over "

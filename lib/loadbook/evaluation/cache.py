@@ -22,7 +22,8 @@ class Cache:
         description = job.description()
         if description is None:
             return job.run()
-        path = self.folder / "fits" / f"{digest(description, fingerprint())}.npz"
+        ends_on_an_eve = job.series.inputs["eve"][-1]  # a holiday that the data's hash cannot show
+        path = self.folder / "fits" / f"{digest(description, ends_on_an_eve, fingerprint())}.npz"
         with suppress(OSError, EOFError, ValueError, BadZipFile), np.load(path) as kept:
             return Result(kept["forecasts"], float(kept["seconds"]), str(kept["device"]))
         result = job.run()

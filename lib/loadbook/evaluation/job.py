@@ -1,8 +1,8 @@
 """One fit and its forecasts: the unit that is cached and recorded."""
 
 import time
-from dataclasses import dataclass, fields, is_dataclass
-from typing import Any, NamedTuple, Protocol
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from loadbook.forecaster import QUANTILES, Forecaster
 from loadbook.horizon import Horizon
 from loadbook.origins import fit_before, targets, with_quantiles
 from loadbook.series import LoadSeries
+from loadbook.windows import lacks_weather
 
 
 class Result(NamedTuple):
@@ -31,7 +32,16 @@ class Job:
 
     @property
     def origins(self) -> np.ndarray:
-        return self.horizon.origins(self.series, self.start)
+        """Those that have the temperature that the model needs."""
+        origins = self.horizon.origins(self.series, self.start)
+        return origins[~lacks_weather(self.series, self.horizon, origins, self.model.weather_days)]
+
+    def rehearsal(self) -> Self:
+        """The job that forecasts the history's last 8 weeks, but at most a quarter of it."""
+        history = self.series[: self.start]
+        days = history.dates[history.complete].unique()
+        first = days[-int(np.clip(len(days) // 4, 1, 56))]
+        return replace(self, series=history, start=int(history.dates.searchsorted(first)))
 
     def run(self) -> Result:
         began = time.perf_counter()

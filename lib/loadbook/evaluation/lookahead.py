@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from loadbook.evaluation.backtest import backtest, plan
 from loadbook.forecaster import Forecaster
@@ -20,29 +22,38 @@ class LookAheadError(AssertionError):
 
 
 def check_future_is_unseen(
-    model: Model, series: LoadSeries, horizon: str = "1d", test_days: int = 4
+    model: Model,
+    series: LoadSeries,
+    horizon: str = "1d",
+    test_days: int = 4,
+    intervals: bool = True,
 ) -> None:
     """Change the load from an origin on, and the temperature past its horizon, and refit.
 
-    That origin's forecast must stay the same. We try the first origin and a later one.
+    That origin's forecast and intervals must stay the same. We try the first and a later one.
     """
 
-    def forecasts(series: LoadSeries, origin: int) -> np.ndarray:
+    def forecasts(series: LoadSeries) -> pd.DataFrame:
         models = {"": _made(model, series)}
-        table = backtest(series, models, test_days=test_days, horizon=horizon, store=None)
-        return table.loc[table["origin"] == series.time[origin], "forecast"].to_numpy()
+        options: dict[str, Any] = {
+            "test_days": test_days,
+            "horizon": horizon,
+            "intervals": intervals,
+        }
+        table = backtest(series, models, **options, store=None).set_index("origin")
+        return table.loc[:, "forecast":].fillna(0)
 
     (job,) = plan(series, {"": _made(model, series)}, test_days, Horizon.parse(horizon)).values()
     origins = job.origins[[0, len(job.origins) // 2]]
-    random = np.random.default_rng(0)
+    random, unchanged = np.random.default_rng(0), forecasts(series)
     for origin, end in zip(origins, job.horizon.ends(job.series, origins), strict=True):
         frame = series.frame.copy()
         for column, first in {"load": origin, "temperature": end}.items():
             if column in frame:
                 shift = random.uniform(3, 6, len(frame)) * (frame[column].std() + 1)
                 frame[column] += np.where(np.arange(len(frame)) >= first, shift, 0)
-        changed = forecasts(replace(series, frame=frame), origin)
-        if not _same(changed, forecasts(series, origin)):
+        changed, rows = forecasts(replace(series, frame=frame)), [series.time[origin]]
+        if not _same(changed.loc[rows].to_numpy(), unchanged.loc[rows].to_numpy()):
             raise LookAheadError(
                 f"The forecast from {series.time[origin]} changed with later data."
             )

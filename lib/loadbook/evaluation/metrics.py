@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from loadbook.forecaster import QUANTILES
+
 
 def mape(actual: np.ndarray, forecast: np.ndarray) -> float:
     r""":math:`100 \operatorname{mean} |(y - \hat y) / y|`, or NaN if any load is zero.
@@ -30,6 +32,13 @@ def r2(actual: np.ndarray, forecast: np.ndarray) -> float:
     return float(1 - rmse(actual, forecast) ** 2 / actual.var()) if np.ptp(actual) else np.nan
 
 
+def pinball(actual: np.ndarray, quantile: np.ndarray, level: float) -> float:
+    r""":math:`\operatorname{mean} \max(\tau (y - q), (\tau - 1)(y - q))` at the level."""
+    return float(
+        np.mean(np.maximum(level * (actual - quantile), (level - 1) * (actual - quantile)))
+    )
+
+
 METRICS = {"mape": mape, "rmse": rmse, "mae": mae, "r2": r2}
 
 
@@ -41,12 +50,26 @@ def scores(forecasts: pd.DataFrame) -> pd.Series:
         name: metric(actual, forecast) if len(actual) else np.nan
         for name, metric in METRICS.items()
     }
-    return pd.Series(values | {"n": len(actual)})
+    values["n"] = len(actual)
+    return pd.Series(values | _interval_scores(observed) if "q05" in forecasts else values)
+
+
+def _interval_scores(observed: pd.DataFrame) -> dict[str, float]:
+    """The 90% interval's coverage in per cent and mean width, and the quantiles' mean loss."""
+    rows = observed.dropna(subset="q05")
+    losses = [pinball(rows["actual"], rows[name], level) for name, level in QUANTILES.items()]
+    return {
+        "coverage": 100 * rows["actual"].between(rows["q05"], rows["q95"]).mean(),
+        "width": (rows["q95"] - rows["q05"]).mean(),
+        "pinball": float(np.mean(losses)),
+    }
 
 
 def score(forecasts: pd.DataFrame, by: Sequence[str] = ("series", "model")) -> pd.DataFrame:
     """A backtest's scores, with one row for each group."""
-    groups = forecasts.groupby(list(by), sort=False)[["actual", "forecast"]]
+    groups = forecasts.groupby(list(by), sort=False)[
+        [*forecasts.filter(["actual", "forecast", *QUANTILES])]
+    ]
     return groups.apply(scores).astype({"n": int})
 
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 # Paths rather than classes, so that a model's libraries load only when it is used.
 MODELS = {
+    "blend": "blend:Blend",
     "naive-week": "baselines:NaiveWeek",
     "vanilla": "baselines:Vanilla",
     "lightgbm": "tabular:LightGBM",

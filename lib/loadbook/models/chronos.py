@@ -27,11 +27,14 @@ class Chronos2(Forecaster):
 
     @property
     def lookback_days(self) -> int:
-        return getattr(self, "days_", 0)
+        return ceil(self.context / self.steps_per_day_)
+
+    @property
+    def needed_days(self) -> int:
+        return 1  # it takes NaN as missing
 
     def fit(self, history: LoadSeries, horizon: Horizon) -> Self:
-        seen = len(history) // history.steps_per_day
-        self.days_ = min(ceil(self.context / history.steps_per_day), seen)
+        self.steps_per_day_ = history.steps_per_day
         return self
 
     def predict(self, windows: Windows) -> np.ndarray:
