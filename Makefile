@@ -4,7 +4,8 @@ BIN := .venv/bin
 READY := .venv/.ready
 
 .PHONY: book test test-site test-jax gpu lint notebooks address record
-.PHONY: push-paper-site fetch-paper-site bench bench-forest lock record-chronos record-mlforecast
+.PHONY: push-paper-site fetch-paper-site bench bench-forest bench-costs lock
+.PHONY: chronos record-chronos record-mlforecast
 
 book: $(READY)
 	$(BIN)/loadbook build $(CHAPTER) --profile $(PROFILE)
@@ -50,9 +51,14 @@ fetch-paper-site:
 record: $(READY)
 	$(BIN)/loadbook record $(CHAPTER) $(addprefix --set ,$(SET))
 
-# The peers' forecasts for the comparison. Chronos-2 takes about 5 minutes a series.
-record-chronos: $(READY)
+chronos: $(READY)
 	$(BIN)/uv pip install --quiet --python $(BIN)/python -c requirements.lock -e ".[chronos]"
+
+bench-costs: chronos
+	$(BIN)/python benchmarks/costs.py
+
+# The peers' forecasts for the comparison. Chronos-2 takes about 5 minutes a series.
+record-chronos: chronos
 	$(BIN)/python benchmarks/record_chronos.py
 
 record-mlforecast: $(READY)

@@ -9,6 +9,11 @@ parts:
       - file: notebooks/look-ahead
       - file: notebooks/cnn-deep-forest
       - file: book/verdicts
+  - caption: Beyond the papers
+    chapters:
+      - file: notebooks/comparison
+      - file: notebooks/uncertainty
+      - file: notebooks/blend
   - caption: For a course
     chapters:
       - file: book/teaching

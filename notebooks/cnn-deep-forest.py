@@ -571,14 +571,9 @@ page.table(
 # with a constant width that is fitted in the same way. All coverage is measured on the second half.
 
 # %%
-implied = np.empty((len(origins), method.passes))
+doubt = np.empty(len(origins))
 for days, chain in [(workday, chains["Workdays"]), (~workday, chains["Weekends"])]:
-    implied[days] = (
-        chain.cnn_.probabilities(scene.images[days])
-        @ chain.cnn_bins_.values
-        * spread
-    )
-doubt = implied.std(axis=1)
+    doubt[days] = spread * chain.doubt(scene.at(days)).ravel()
 
 error = (week.forecast - week.actual).abs()
 daily_rmse = np.sqrt((error**2).groupby(day).mean())

@@ -23,16 +23,31 @@ from loadbook.evaluation.recording import Recording
 
 
 class Page:
-    """Pass it to ``backtest`` as the ``store``: it caches the fits or, if asked, records them."""
+    """Pass it to ``backtest`` as the ``store``: it caches the fits or, if asked, records them.
 
-    def __init__(self, chapter: str, profile: str, record: bool = False) -> None:
+    A page ``led_by_record`` shows each recorded exhibit, figures too, and folds its own below it.
+    Its fits may be recorded with those of another chapter, ``shares_fits_with``.
+    """
+
+    def __init__(
+        self,
+        chapter: str,
+        profile: str,
+        record: bool = False,
+        *,
+        led_by_record: bool = False,
+        shares_fits_with: str = "",
+    ) -> None:
         if profile not in ("quick", "paper") or (record and profile != "paper"):
             raise LoadbookError("The profile is 'quick' or 'paper', and only 'paper' is recorded.")
         self.profile = profile
         self._began = time.perf_counter()
         self._recording = Recording(chapter)
         self._summary = None if record else self._recording.summary()
-        self._store: Store = self._recording if record else Cache()
+        self._led_by_record = led_by_record
+        command = f"make record CHAPTER={chapter}"
+        shared = Recording(shares_fits_with or chapter, command=command)
+        self._store: Store = shared if record else Cache()
         self._fit_seconds: dict[str, float] = {}
         self._devices: set[str] = set()  # a recorded run may resume on another machine
         plt.style.use(STYLE)
@@ -47,13 +62,33 @@ class Page:
         png = BytesIO()
         figure.savefig(png, format="png")
         plt.close(figure)
-        _show(render("figure", b64encode(png.getvalue()).decode(), label, caption, alt))
+        self._exhibit(
+            render("figure", b64encode(png.getvalue()).decode(), label, caption, alt), label
+        )
 
     def table(self, table: pd.DataFrame, label: str, caption: str) -> None:
         """Show the table and, below it, the recorded one with the same label if that differs."""
         data = table_data(table)
-        html = render("table", label, caption, data, self.profile, self._summary)
-        _show(html, tables={label: data})
+        if self._led_by_record:
+            self._exhibit(render("plain_table", label, caption, data), label, tables={label: data})
+        else:
+            html = render("table", label, caption, data, self.profile, self._summary)
+            _show(html, tables={label: data})
+
+    def recorded(self, label: str) -> None:
+        """Show an exhibit that this profile does not compute."""
+        self._exhibit("", label)
+
+    def finding(self, text: str) -> None:
+        """Give the sentence or two that open a chapter without claims, and the landing page."""
+        _show("", finding=text)
+
+    def _exhibit(self, html: str, label: str, **data: object) -> None:
+        if not self._led_by_record:
+            return _show(html)
+        recorded = (self._summary or {}).get("exhibits", {}).get(label)
+        shown = render("led_by_record", html, recorded, self.profile, self._summary)
+        _show(shown, exhibits={label: html}, **data)
 
     def verdicts(self, claims: Sequence[Claim], finding: str) -> None:
         """Show the claims. The ``finding`` is a sentence or two for the landing page."""

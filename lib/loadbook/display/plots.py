@@ -6,6 +6,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 STYLE = Path(__file__).with_name("loadbook.mplstyle")
 
@@ -20,4 +21,35 @@ def curves(panels: Mapping[str, pd.DataFrame], ylabel: str) -> Figure:
         axis.set(title=title, ylabel=ylabel, xlabel="Start of the interval")
         axis.margins(x=0.01)
     figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=5)
+    return figure
+
+
+def trends(table: pd.DataFrame, xlabel: str, ylabel: str, log: bool = False) -> Figure:
+    """A line for each column, over the index."""
+    figure, axis = plt.subplots(figsize=(8, 3.6))
+    for name, values in table.items():
+        axis.plot(values, label=name, marker="o", markersize=3)
+    axis.set(xlabel=xlabel, ylabel=ylabel)
+    if log:
+        axis.set_yscale("log")
+        axis.yaxis.set_major_locator(LogLocator(subs=(1, 2, 3, 5)))
+        axis.yaxis.set_major_formatter("{x:g}")
+        axis.minorticks_off()
+    figure.legend(loc="outside upper center", ncols=min(table.shape[1], 6), columnspacing=1)
+    return figure
+
+
+def ranking(panels: Mapping[str, pd.DataFrame], xlabel: str) -> Figure:
+    """One panel for each title, with a dot at each row's ``ratio``, from ``low`` to ``high``."""
+    height = 0.27 * max(map(len, panels.values())) + 1
+    figure, axes = plt.subplots(1, len(panels), figsize=(8, height), sharex=True, squeeze=False)
+    for axis, (title, table) in zip(axes[0], panels.items(), strict=True):
+        axis.hlines(table.index, table["low"], table["high"], color="#0072B2")
+        axis.scatter(table["ratio"], table.index, color="#0072B2", s=16)
+        for name, row in table.iterrows():
+            look = {"textcoords": "offset points", "va": "center", "fontsize": 8}
+            axis.annotate(f"{row['ratio']:.2f}", (row["high"], name), (5, 0), **look)
+        axis.set(title=title, xlabel=xlabel)
+        axis.margins(x=0.15)
+        axis.invert_yaxis()
     return figure

@@ -14,6 +14,7 @@ from loadbook.errors import LoadbookError
 from loadbook.evaluation.job import Job, Result
 from loadbook.evaluation.metrics import scores
 from loadbook.files import atomic, sources
+from loadbook.series import LoadSeries
 
 FORMAT = 1
 COMPACT = {
@@ -52,7 +53,7 @@ class Recording:
         if description is None:
             raise LoadbookError("Only a model that is defined in the library can be recorded.")
         key = environment.digest(description)
-        path = self.folder / "forecasts" / f"{key}.parquet"
+        path = self._path(key)
         if key not in self.fits() or not path.exists():
             result = job.run()
             table = job.table(result.forecasts.astype("float32"))
@@ -67,6 +68,16 @@ class Recording:
         forecasts = pd.read_parquet(path).drop(columns="time").to_numpy(float)
         return Result(forecasts, fit["seconds"], fit["device"])
 
+    def forecasts(self, series: LoadSeries) -> dict[str, pd.DataFrame]:
+        """Each model's recorded forecasts of exactly this data, with the actual load."""
+        found = {}
+        for key, fit in self.fits().items():
+            if fit["data"] == series.digest:
+                table = pd.read_parquet(self._path(key))
+                actual = series.frame["load"].reindex(table["time"]).to_numpy()
+                found[fit["settings"]["model"]] = table.assign(series=series.name, actual=actual)
+        return found
+
     def summary(self) -> dict[str, Any] | None:
         """The tables and claims of the last run that reached its end."""
         path = self.folder / "summary.json"
@@ -78,6 +89,9 @@ class Recording:
         )
         with atomic(self.folder / "summary.json") as scratch:
             scratch.write_text(json.dumps(summary, indent=1, ensure_ascii=False) + "\n", "utf-8")
+
+    def _path(self, key: str) -> Path:
+        return self.folder / "forecasts" / f"{key}.parquet"
 
     def _provenance(self, device: str) -> dict[str, Any]:
         finished = datetime.now(UTC).isoformat(timespec="seconds")

@@ -50,7 +50,7 @@ class Chronos2(Forecaster):
             }
             for row, load in enumerate(windows.past["load"])
         ]
-        # Attention across a batch is masked but still computed, so small batches are quicker.
+        # Small batches bound the memory.
         forecasts, _ = _pipeline(self.weights).predict_quantiles(
             tasks, windows.shape[1], [0.5, *QUANTILES.values()], batch_size=24
         )

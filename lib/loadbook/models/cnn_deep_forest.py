@@ -5,12 +5,15 @@ from functools import partial
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
+from scipy.stats import norm
 
 from loadbook.algorithms.deep_forest import DeepForestClassifier, DeepForestRegressor
 from loadbook.algorithms.folds import BlockedFolds
 from loadbook.algorithms.scanning import Scanner
+from loadbook.forecaster import QUANTILES
 from loadbook.models.image_table import Table
 from loadbook.models.images import SIDE, FromImage, Scene
+from loadbook.windows import Windows
 
 WINDOW = 26
 
@@ -100,6 +103,11 @@ class Chain:
         described = self.scanner_.transform(pixels) if self.scanning else pixels
         return self._table(described, scene).apply(self._value)
 
+    def doubt(self, scene: Scene) -> np.ndarray:
+        """How the mean target that the CNN implies varies over the dropout passes, as a column."""
+        implied = self.cnn_.probabilities(scene.images) @ self.cnn_bins_.values
+        return implied.std(axis=1, keepdims=True)
+
     def pixels(self, scene: Scene) -> np.ndarray:
         """The image to scan, flattened: FC5's 392 means, and then its 392 variances."""
         if self.scans_load or not self.cnn:
@@ -130,6 +138,15 @@ def _folds(scene: Scene) -> BlockedFolds:
     horizon = max(scene.ends[0] - scene.days[0], 1)
     block = min(max(14, 4 * horizon), len(np.unique(scene.days.round())) / 9)
     return BlockedFolds(3, block, gap=min(horizon, block / 4))
+
+
+@dataclass(kw_only=True)
+class WithDropoutIntervals(FromImage):
+    """Adds the quantiles of a normal curve whose standard deviation is the chain's doubt."""
+
+    def predict_with_quantiles(self, windows: Windows) -> np.ndarray:
+        reach = norm.ppf([0.5, *QUANTILES.values()])
+        return self.predict(windows)[..., None] + self.ask(windows, Chain.doubt)[..., None] * reach
 
 
 def cnn_deep_forest() -> FromImage:

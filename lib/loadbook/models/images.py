@@ -1,9 +1,9 @@
 """The task of Shi et al.: from an image of four weeks' load to the load ahead, regime by regime."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -111,12 +111,16 @@ class FromImage(Forecaster):
         return self
 
     def predict(self, windows: Windows) -> np.ndarray:
+        return windows.lagged_load(1) + self.ask(windows, lambda one, scene: one.predict(scene))
+
+    def ask(self, windows: Windows, question: Callable[[Any, Scene], np.ndarray]) -> np.ndarray:
+        """The answer of each origin's own learner, in units of load."""
         holds = [regime.holds(windows.future)[:, 0] for regime in self.regimes]
         chosen = np.select(holds, range(len(holds)), default=len(holds) - 1)
-        scene, change = self.scene(windows), np.empty(windows.shape)
+        scene, answers = self.scene(windows), np.empty(windows.shape)
         for regime in np.unique(chosen):
-            change[chosen == regime] = self.learners_[regime].predict(scene.at(chosen == regime))
-        return windows.lagged_load(1) + change * self.spreads_["load"]
+            answers[chosen == regime] = question(self.learners_[regime], scene.at(chosen == regime))
+        return answers * self.spreads_["load"]
 
     def scene(self, windows: Windows) -> Scene:
         days = windows.future["trend"][:, 0]

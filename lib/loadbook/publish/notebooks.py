@@ -51,7 +51,9 @@ def execute_and_keep(script: Path, profile: str) -> NotebookNode:
 
 def _cache_path(script: Path, profile: str) -> Path:
     data = [*BUNDLED.glob("data/*.parquet"), *BUNDLED.glob("data/*.csv")]
-    recorded = Recording(script.stem).folder.glob("*.json*")
+    recorded = [
+        p for name in (script.stem, "peers") for p in Recording(name).folder.glob("*.json*")
+    ]
     looks = [*PACKAGE.glob("display/templates/*"), *PACKAGE.glob("display/*.mplstyle")]
     key = digest(digest_files([script, *data, *recorded, *looks]), fingerprint())
     return CACHE_FOLDER / "notebooks" / f"{script.stem}-{profile}-{key}.ipynb"
@@ -123,11 +125,18 @@ def _failure(script: Path, executed: Path, cause: str) -> LoadbookError:
 
 def outputs(notebook: NotebookNode) -> dict[str, Any]:
     """The tables, claims, finding and account of the run that an executed notebook's cells gave."""
-    gathered: dict[str, Any] = {"run": None, "finding": "", "claims": [], "tables": {}}
+    gathered: dict[str, Any] = {
+        "run": None,
+        "finding": "",
+        "claims": [],
+        "tables": {},
+        "exhibits": {},
+    }
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             data = output.get("metadata", {}).get("loadbook", {})
             gathered |= {name: data[name] for name in ("run", "finding") if name in data}
             gathered["claims"] += data.get("claims", [])
-            gathered["tables"] |= data.get("tables", {})
+            for kind in ("tables", "exhibits"):
+                gathered[kind] |= data.get(kind, {})
     return gathered

@@ -37,6 +37,8 @@ def build(chapters: Sequence[str], profile: str, output: Path) -> Path:
     output.mkdir(parents=True, exist_ok=True)
     with FileLock(output / ".lock"):
         shutil.rmtree(work, ignore_errors=True)
+        for paper in papers:
+            _open_with(executed[paper.name], paper.found())
         _stage(work, found)
         for name, part in {"verdicts": Paper.in_full, "findings": Paper.in_brief}.items():
             (work / "book" / f"{name}.part").write_text("".join(map(part, papers)), "utf-8")
@@ -66,6 +68,13 @@ def _stage(work: Path, chapters: Mapping[str, NotebookNode | None]) -> None:
             nbformat.write(_folded(notebook), work / "notebooks" / f"{name}.ipynb")
         else:  # other pages link to it
             (work / "notebooks" / f"{name}.md").write_text(NOT_RUN.format(name=name), "utf-8")
+
+
+def _open_with(notebook: NotebookNode, finding: str) -> None:
+    """Put the finding, which is known only once the notebook has run, below its title."""
+    opening = next(cell for cell in notebook.cells if cell.cell_type == "markdown")
+    title, _, rest = opening.source.partition("\n")
+    opening.source = f"{title}\n\n````{{admonition}} What we found\n{finding}````\n{rest}"
 
 
 def _folded(notebook: NotebookNode) -> NotebookNode:

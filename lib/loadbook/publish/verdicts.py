@@ -22,36 +22,41 @@ class Paper:
     claims: list[dict[str, Any]]
     finding: str
     recorded: dict[str, Any] | None
+    profile: str
 
     def in_full(self) -> str:
         """Every claim with its rule and measurement, as Markdown."""
-        return f"## {self._link()}\n\n{_raw(render('verdicts', self.claims))}"
+        return f"## {self._link()}\n\n{_raw(render('verdicts', self.claims))}" * bool(self.claims)
 
     def in_brief(self) -> str:
-        """The claims by verdict, as Markdown. The recorded run speaks if it judged them all."""
+        return f"## {self._link()}\n\n{self.found()}"
+
+    def found(self) -> str:
+        """The finding and claims by verdict. The recorded run speaks if it judged them all."""
         recorded = self.recorded if all(claim["recorded"] for claim in self.claims) else None
         groups: dict[str, list[str]] = {verdict: [] for verdict in Verdict}
         for claim in self.claims:
             groups[(claim["recorded"] if recorded else claim)["verdict"]].append(claim["claim"])
         finding = recorded["finding"] if recorded else self.finding
-        html = render("findings", finding, groups, recorded, self.claims)
-        return f"## {self._link()}\n\n{_raw(html)}"
+        return _raw(render("findings", finding, groups, recorded, self.profile))
 
     def _link(self) -> str:
         return f"{{doc}}`{self.title} </notebooks/{self.name}>`"
 
 
 def gather(notebooks: Mapping[str, NotebookNode], profile: str) -> list[Paper]:
-    """The chapters that have claims, in the order of the contents."""
+    """The chapters that have claims or a finding, in the order of the contents."""
     contents = (sources() / "_toc.yml").read_text("utf-8")
     papers = []
     for name in sorted(notebooks, key=lambda name: contents.find(f"notebooks/{name}")):
         notebook = notebooks[name]
         found, recorded = outputs(notebook), Recording(name).summary()
         claims = beside_recorded(found["claims"], profile, recorded)
-        if claims:
+        if claims or found["finding"]:
             claims = [{"paper": name, **claim} for claim in claims]
-            papers.append(Paper(name, _title(notebook), claims, found["finding"], recorded))
+            papers.append(
+                Paper(name, _title(notebook), claims, found["finding"], recorded, profile)
+            )
     return papers
 
 
