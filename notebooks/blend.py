@@ -84,7 +84,9 @@ steps = {"1. Linear": Blend(kernel=Kernel(gaussian=0, drift=0), **alone)}
 
 # %% tags=["hide-input"]
 page.table(
-    pd.DataFrame(SCALES, ["Linear", "Gaussian"], float).T.rename_axis("Input"),
+    pd.DataFrame(SCALES, ["Linear", "Gaussian"], dtype=float).T.rename_axis(
+        "Input"
+    ),
     "Table 1",
     "The inputs, and the factor by which each kernel multiplies them. T is the temperature. A day's "
     "kind is workday, Saturday, or Sunday and holiday; like days are last week's of the same kind.",

@@ -33,7 +33,7 @@ if "google.colab" in sys.modules:
 # The exhibits are from a recorded run on every series, in which the papers' methods have the settings
 # that they get by name, those of `quick`. Below each you can unfold what this page has just computed.
 # Under `quick` that is three series; the networks learn from fewer days; and the later sections use
-# one series and no network.
+# one series and fewer models.
 
 # %% tags=["parameters"]
 profile = "quick"  # @param ["quick", "paper"]
@@ -57,11 +57,11 @@ from loadbook.display.plots import ranking, trends
 from loadbook.evaluation.ranking import (
     confidence_set,
     daily_errors,
-    holm_p_values,
     pooled,
     relative,
 )
 from loadbook.evaluation.recording import Recording
+from loadbook.evaluation.significance import holm_p_values
 from loadbook.models.combination import Combination
 from loadbook.models.crossed import LightGBMWithModes
 
@@ -76,11 +76,14 @@ page = Page("comparison", profile, record, led_by_record=True)
 # | {doc}`Cui et al. <mg-kelm>` | `mg-kelm`, decomposing only the past | `kelm` |
 # | {doc}`Shi et al. <cnn-deep-forest>` | `cnn-deep-forest` | `image-forest`, a forest on the same image |
 #
-# Beside them stand two baselines, our own {doc}`blend`, and two outside peers. **mlforecast** runs
+# Beside them stand two baselines, our own {doc}`blend <blend>`, and two outside peers. **mlforecast** runs
 # LightGBM on lags, rolling means, calendar and temperature, with the best of eight settings on the year
 # before each test year. **Chronos-2** is Amazon's pretrained model, which reads the last 2,048 hours
 # with temperature and days off. The peers are slow or need other libraries, so their forecasts for
 # seven series are recorded apart, by `make record-mlforecast record-chronos`.
+#
+# No model is refitted. But Chronos-2 and the blend both read weeks of recent load, and so they adapt as
+# the test year passes. The papers' methods read less, and cannot learn from it.
 #
 # The series are 18 distinct zones of GEFCom2012, three BigDEAL utilities, New England, Victoria and
 # Switzerland ({doc}`credits </book/reference/data>`).
@@ -276,6 +279,8 @@ for axis, (column, label) in zip(
         axis.annotate(name, place, (4, 2), textcoords="offset points", fontsize=8)
     axis.set(xlabel=label, xscale="log" if column == "seconds" else "linear")
     axis.margins(x=0.22)
+    axis.xaxis.set_major_formatter("{x:,g}")
+    axis.xaxis.set_minor_formatter("")
 axes[0].set_ylabel("MAPE (%)")
 page.figure(
     figure,

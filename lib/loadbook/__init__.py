@@ -17,7 +17,9 @@ _HOMES = {
     "LoadbookError": "loadbook.errors",
     "backtest": "loadbook.evaluation.backtest",
     "by_name": "loadbook.models",
+    "forecast": "loadbook.evaluation.forecast",
     "load": "loadbook.data",
+    "read": "loadbook.data",
     "score": "loadbook.evaluation.metrics",
 }
 __all__ = list(_HOMES)

@@ -1,8 +1,8 @@
 """Where the book's files are, and how to write a file whole or not at all."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from uuid import uuid4
 
@@ -30,3 +30,10 @@ def atomic(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def write_all(contents: Mapping[Path, bytes]) -> None:
+    """No file is replaced until all are written."""
+    with ExitStack() as files:
+        for path, content in contents.items():
+            files.enter_context(atomic(path)).write_bytes(content)

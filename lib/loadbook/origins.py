@@ -58,4 +58,5 @@ def with_quantiles(
 
 def _within_horizon(series: LoadSeries, horizon: Horizon, origins: np.ndarray) -> np.ndarray:
     lengths = horizon.ends(series, origins) - origins
-    return np.arange(horizon.steps(series)) < lengths[:, None]
+    ahead, unwanted = np.arange(horizon.steps(series)), horizon.starts(series, origins) - origins
+    return (unwanted[:, None] <= ahead) & (ahead < lengths[:, None])

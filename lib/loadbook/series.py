@@ -75,6 +75,14 @@ class LoadSeries:
         """The local date of each step."""
         return self.time.tz_localize(None).normalize()
 
+    def position(self, clock: pd.DatetimeIndex) -> np.ndarray:
+        """Where the local clock first shows each of these times, or has passed it."""
+        return self._latest_clock.searchsorted(clock)
+
+    @cached_property
+    def _latest_clock(self) -> pd.DatetimeIndex:
+        return pd.DatetimeIndex(np.maximum.accumulate(self.time.tz_localize(None).to_numpy()))
+
     @cached_property
     def filled_load(self) -> np.ndarray:
         """The load as an input to models: its gaps are filled from earlier values only."""

@@ -1,5 +1,7 @@
 """The reader's handling of time: how operators stamp their rows, and local clocks."""
 
+from datetime import tzinfo
+
 import numpy as np
 import pandas as pd
 
@@ -14,11 +16,15 @@ def hour_starts(dates: pd.Series, hour_ending: pd.Series) -> pd.DatetimeIndex:
     return pd.DatetimeIndex(pd.to_datetime(dates) + pd.to_timedelta(hour_ending - 1, unit="h"))
 
 
-def localise(clock: pd.DatetimeIndex, zone: str) -> pd.DatetimeIndex:
+def localise(
+    clock: pd.DatetimeIndex, zone: str | tzinfo, marked: np.ndarray | None = None
+) -> pd.DatetimeIndex:
     """The instants of these local times. The hour that spring skips becomes NaT."""
-    # Of the hour that autumn repeats, the earlier row is summer time.
-    newest_first = clock[0] > clock[-1]
+    # Of the hour that autumn repeats, the earlier row is summer time, unless the later is marked.
+    newest_first = (clock[1:] < clock[:-1]).sum() > 0.75 * len(clock)
     summer = ~clock.duplicated(keep="last" if newest_first else "first")
+    if marked is not None and marked.any():
+        summer = np.where(clock.isin(clock[marked]), ~marked, summer)
     return clock.tz_localize(zone, ambiguous=summer, nonexistent="NaT")
 
 

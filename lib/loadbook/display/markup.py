@@ -15,9 +15,9 @@ _TEMPLATES = Environment(
 )
 
 
-def render(macro: str, *values: object) -> str:
-    """Call one macro of ``templates/parts.html``."""
-    return str(getattr(_TEMPLATES.get_template("parts.html").module, macro)(*values))
+def render(macro: str, *values: object, file: str = "parts.html") -> str:
+    """Call one macro of a file in ``templates``."""
+    return str(getattr(_TEMPLATES.get_template(file).module, macro)(*values))
 
 
 def as_text(value: object) -> str:

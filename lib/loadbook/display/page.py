@@ -1,10 +1,8 @@
 """The frame of a chapter: its profile, captioned exhibits, verdicts and account of the run."""
 
 import time
-from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import asdict
-from io import BytesIO
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -14,7 +12,7 @@ from matplotlib.figure import Figure
 
 from loadbook import environment
 from loadbook.display.markup import beside_recorded, render, table_data
-from loadbook.display.plots import STYLE
+from loadbook.display.plots import STYLE, as_png
 from loadbook.errors import LoadbookError
 from loadbook.evaluation.cache import Cache
 from loadbook.evaluation.claims import Claim
@@ -59,12 +57,7 @@ class Page:
         return result
 
     def figure(self, figure: Figure, label: str, caption: str, *, alt: str) -> None:
-        png = BytesIO()
-        figure.savefig(png, format="png")
-        plt.close(figure)
-        self._exhibit(
-            render("figure", b64encode(png.getvalue()).decode(), label, caption, alt), label
-        )
+        self._exhibit(render("figure", as_png(figure), label, caption, alt), label)
 
     def table(self, table: pd.DataFrame, label: str, caption: str) -> None:
         """Show the table and, below it, the recorded one with the same label if that differs."""

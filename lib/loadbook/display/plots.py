@@ -1,6 +1,8 @@
 """The book's figure style, and the plots that chapters share."""
 
+from base64 import b64encode
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -9,6 +11,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
 STYLE = Path(__file__).with_name("loadbook.mplstyle")
+
+
+def as_png(figure: Figure, dpi: int = 150) -> str:
+    """Close the figure, and give it in Base64, for a page to hold."""
+    png = BytesIO()
+    figure.savefig(png, format="png", dpi=dpi)
+    plt.close(figure)
+    return b64encode(png.getvalue()).decode()
 
 
 def curves(panels: Mapping[str, pd.DataFrame], ylabel: str) -> Figure:

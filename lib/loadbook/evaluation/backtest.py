@@ -13,7 +13,7 @@ from loadbook.evaluation.job import Job, Store
 from loadbook.forecaster import Forecaster
 from loadbook.horizon import Horizon
 from loadbook.origins import targets
-from loadbook.series import LONGEST_FILL_DAYS, LoadSeries
+from loadbook.series import DAY, LONGEST_FILL_DAYS, LoadSeries
 
 DEFAULT_STORE = Cache()
 
@@ -25,6 +25,7 @@ def backtest(
     test_days: int | None = None,
     horizon: str = "1d",
     every_step: bool = False,
+    issue_time: str | None = None,
     intervals: bool = False,
     store: Store | None = DEFAULT_STORE,
 ) -> pd.DataFrame:
@@ -33,9 +34,10 @@ def backtest(
     By default those are the last fifth of the series, and at most 364. ``store=None`` turns the
     cache off, and ``every_step`` starts a forecast at each step.
     The columns are series, model, origin, time, step, actual and forecast.
-    ``intervals`` adds q05 to q95, at the cost of a second fit.
+    ``intervals`` adds q05 to q95, at the cost of a second fit. With an ``issue_time``, such as
+    ``10:00``, each day is forecast at that time on the day before.
     """
-    jobs = plan(series, models, test_days, Horizon.parse(horizon, every_step))
+    jobs = plan(series, models, test_days, Horizon.parse(horizon, every_step, issue_time))
     return run(jobs, store, intervals)
 
 
@@ -51,16 +53,16 @@ def plan(
         raise LoadbookError(
             f"{series.name}: cannot test on {test_days} days of a history of {len(days)}."
         )
-    start = int(series.dates.searchsorted(days[-test_days]))
+    start = int(series.position(days[[-test_days]] + horizon.at - DAY * horizon.for_tomorrow)[0])
     jobs = {name: Job(model, series, horizon, start) for name, model in models.items()}
     for name, job in jobs.items():
-        _check(name, job)
+        check(name, job)
     return {(series.name, name): job for name, job in jobs.items()}
 
 
 def run(jobs: Mapping[tuple[str, str], Job], store: Store | None, intervals: bool) -> pd.DataFrame:
     tables = []
-    with tqdm(jobs.items(), unit="fit", leave=False) as progress:
+    with tqdm(jobs.items(), unit="fit", leave=False, disable=None) as progress:
         for (series, model), job in progress:
             progress.set_description(f"{series}, {model}")
             table = _table(job, store)
@@ -81,17 +83,19 @@ def _held_out(job: Job, store: Store | None) -> pd.DataFrame:
         return targets(job.series, job.horizon, job.origins[:0]).assign(forecast=0.0)
 
 
-def _check(name: str, job: Job) -> None:
+def check(name: str, job: Job) -> None:
+    """Refuse a job whose model lacks history or weather."""
     series, model = job.series, job.model
     days = series.complete[: job.start].sum() // series.steps_per_day
     if days < model.min_history_days:
         raise LoadbookError(
             f"{series.name}: the history is too short: {name} needs {model.min_history_days} days "
-            f"of complete data before the test period, and there are {days}."
+            f"of complete data before the first forecast, and there are {days}."
         )
-    lacking = np.setdiff1d(job.horizon.origins(series, job.start), job.origins)
+    lacking = np.setdiff1d(job.candidates(), job.origins)
     if len(lacking):
         raise LoadbookError(
             f"{series.name}: the forecast from {series.time[lacking[0]]} meets a gap of over "
-            f"{LONGEST_FILL_DAYS} days in the temperature. Fill the gap, or drop the column."
+            f"{LONGEST_FILL_DAYS} days in the temperature. "
+            "Fill the gap, or give --temperature-column none."
         )

@@ -1,8 +1,8 @@
 """One fit and its forecasts: the unit that is cached and recorded."""
 
 import time
-from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import Any, NamedTuple, Protocol, Self
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -30,18 +30,21 @@ class Job:
     horizon: Horizon
     start: int
 
+    def candidates(self) -> np.ndarray:
+        return self.horizon.origins(self.series, self.start)
+
     @property
     def origins(self) -> np.ndarray:
-        """Those that have the temperature that the model needs."""
-        origins = self.horizon.origins(self.series, self.start)
+        """The candidates that have the temperature that the model needs."""
+        origins = self.candidates()
         return origins[~lacks_weather(self.series, self.horizon, origins, self.model.weather_days)]
 
-    def rehearsal(self) -> Self:
+    def rehearsal(self) -> "Job":
         """The job that forecasts the history's last 8 weeks, but at most a quarter of it."""
         history = self.series[: self.start]
         days = history.dates[history.complete].unique()
         first = days[-int(np.clip(len(days) // 4, 1, 56))]
-        return replace(self, series=history, start=int(history.dates.searchsorted(first)))
+        return Job(self.model, history, self.horizon, int(history.dates.searchsorted(first)))
 
     def run(self) -> Result:
         began = time.perf_counter()

@@ -6,15 +6,16 @@ import numpy as np
 import pandas as pd
 
 from loadbook.forecaster import QUANTILES
+from loadbook.series import LoadSeries
 
 
 def mape(actual: np.ndarray, forecast: np.ndarray) -> float:
-    r""":math:`100 \operatorname{mean} |(y - \hat y) / y|`, or NaN if any load is zero.
+    r""":math:`100 \operatorname{mean} |(y - \hat y) / y|`, or NaN if any load is 0 or less.
 
     >>> mape(np.array([100.0, 200.0]), np.array([110.0, 200.0]))
     5.0
     """
-    return float(100 * np.mean(np.abs((actual - forecast) / actual))) if actual.all() else np.nan
+    return float(100 * np.mean(np.abs(1 - forecast / actual))) if (actual > 0).all() else np.nan
 
 
 def rmse(actual: np.ndarray, forecast: np.ndarray) -> float:
@@ -71,6 +72,19 @@ def score(forecasts: pd.DataFrame, by: Sequence[str] = ("series", "model")) -> p
         [*forecasts.filter(["actual", "forecast", *QUANTILES])]
     ]
     return groups.apply(scores).astype({"n": int})
+
+
+def skill(series: LoadSeries, forecasts: pd.DataFrame) -> pd.Series:
+    """By model, one less the ratio of its MAE to that of the latest load a week or weeks before."""
+    week = 7 * series.steps_per_day
+    weeks_back = (forecasts["step"].to_numpy() - 1) // week + 1
+    places = series.time.get_indexer(forecasts["time"]) - week * weeks_back
+    last_week = np.where(places >= 0, series.filled_load[places.clip(0)], np.nan)
+    errors = pd.DataFrame({"own": forecasts["forecast"], "naive": last_week}).sub(
+        forecasts["actual"], axis=0
+    )
+    means = errors.abs().dropna().groupby(forecasts["model"]).mean()
+    return 1 - means["own"] / means["naive"].replace(0, np.nan)
 
 
 def percentage_error(forecasts: pd.DataFrame) -> pd.Series:

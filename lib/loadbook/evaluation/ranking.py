@@ -1,13 +1,8 @@
 """Rank many models on many series, from one loss a day."""
 
-from itertools import combinations
-
 import numpy as np
 import pandas as pd
 from arch.bootstrap import MCS, StationaryBootstrap
-from statsmodels.stats.multitest import multipletests
-
-from loadbook.evaluation.significance import diebold_mariano
 
 BLOCK_DAYS = 7  # the mean length of the runs of days that are resampled
 
@@ -45,18 +40,6 @@ def pooled(daily: pd.DataFrame, reference: str) -> pd.DataFrame:
     units = daily[reference].mean()
     models = daily.columns.unique("model")
     return pd.DataFrame({model: (daily[model] / units).mean(axis=1) for model in models})
-
-
-def holm_p_values(losses: pd.DataFrame, horizon_days: int = 1) -> pd.DataFrame:
-    """The Diebold-Mariano test's p-value for each pair of columns, after Holm's correction."""
-    pairs = list(combinations(losses, 2))
-    raw = [diebold_mariano(losses[a], losses[b], horizon_days)[1] for a, b in pairs]
-    table = pd.DataFrame(1.0, losses.columns, losses.columns)
-    for (a, b), p_value in zip(
-        pairs, multipletests(raw, method="holm")[1] if raw else (), strict=True
-    ):
-        table.loc[a, b] = table.loc[b, a] = p_value
-    return table
 
 
 def confidence_set(losses: pd.DataFrame, size: float = 0.05) -> list[str]:

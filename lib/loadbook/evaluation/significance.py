@@ -4,12 +4,14 @@ The hours of one day err together, so a test on hourly losses raises false alarm
 """
 
 from dataclasses import dataclass
+from itertools import combinations
 from math import ceil
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 from statsmodels.regression.linear_model import OLS
+from statsmodels.stats.multitest import multipletests
 from statsmodels.tsa.stattools import diebold_mariano_test
 
 
@@ -60,6 +62,18 @@ def diebold_mariano(
         horizon=horizon_days,
     )
     return float(test.statistic), float(test.pvalue)
+
+
+def holm_p_values(losses: pd.DataFrame, horizon_days: int = 1) -> pd.DataFrame:
+    """The Diebold-Mariano test's p-value for each pair of columns, after Holm's correction."""
+    pairs = list(combinations(losses, 2))
+    raw = [diebold_mariano(losses[a], losses[b], horizon_days)[1] for a, b in pairs]
+    table = pd.DataFrame(1.0, losses.columns, losses.columns)
+    for (a, b), p_value in zip(
+        pairs, multipletests(raw, method="holm")[1] if raw else (), strict=True
+    ):
+        table.loc[a, b] = table.loc[b, a] = p_value
+    return table
 
 
 @dataclass(frozen=True)

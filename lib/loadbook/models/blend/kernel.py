@@ -117,4 +117,4 @@ class Machine:
 
 def in_threads(tasks: Iterable[Callable[[], Any]]) -> list[Any]:
     with threadpool_limits(1):  # the tasks take a core each
-        return Parallel(-1, prefer="threads")(delayed(task)() for task in tasks)
+        return Parallel(-1, require="sharedmem")(delayed(task)() for task in tasks)
