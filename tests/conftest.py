@@ -1,13 +1,27 @@
 from dataclasses import fields, replace
+from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from loadbook import LoadSeries, by_name
+from loadbook import LoadSeries, by_name, load
+from loadbook.models import MODELS
 from loadbook.models.combination import Combination
 
-TINY = {"epochs": 2, "trees": 10, "updates": 20, "length": 24, "max_rows": 200, "max_examples": 64}
+TINY = {
+    "epochs": 2,
+    "trees": 10,
+    "updates": 20,
+    "context": 200,
+    "length": 24,
+    "max_rows": 200,
+    "max_examples": 64,
+}
+
+NO_CHRONOS = pytest.mark.skipif(not find_spec("chronos"), reason="needs the chronos extra")
+EVERY_MODEL = [pytest.param(name, marks=[NO_CHRONOS] * (name == "chronos-2")) for name in MODELS]
 
 
 @pytest.fixture(autouse=True)
@@ -31,6 +45,12 @@ def make_frame(days=40, start="2021-01-04", step="1h", tz=None):
 
 def make_series(**options):
     return LoadSeries.from_frame(make_frame(**options))
+
+
+def read(text, **options):
+    """The series in a file with this text."""
+    Path("feeder.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+    return load("feeder.csv", **options)
 
 
 def tiny(model):

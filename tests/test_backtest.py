@@ -1,10 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import make_frame, make_series, tiny
+from conftest import EVERY_MODEL, make_frame, make_series, tiny
 
 from loadbook import LoadbookError, LoadSeries, backtest, by_name, score
-from loadbook.models import MODELS
 from loadbook.models.baselines import NaiveWeek
 
 NAIVE = {"naive": NaiveWeek()}
@@ -62,7 +61,7 @@ def test_a_long_gap_in_the_test_weather_is_refused():
         backtest(LoadSeries.from_frame(frame), {"vanilla": tiny("vanilla")}, test_days=10)
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", EVERY_MODEL)
 def test_every_model_runs_on_a_short_gappy_series_without_weather(name):
     frame = make_frame(days=70, step="15min", start="2021-01-25 07:15", tz="Europe/London")
     frame = frame[["load"]].sample(frac=0.9, random_state=0)
@@ -71,7 +70,7 @@ def test_every_model_runs_on_a_short_gappy_series_without_weather(name):
     assert table.forecast.between(0, 3000).all()
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", EVERY_MODEL)
 def test_every_model_runs_through_long_gaps_in_the_past_weather(name):
     frame = make_frame(days=200)
     frame.loc[:"2021-01-20", "temperature"] = np.nan

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from conftest import make_frame, make_series, tiny
+from conftest import EVERY_MODEL, make_frame, make_series, tiny
 
 from loadbook import LoadSeries, origins
 from loadbook.evaluation import job
@@ -9,7 +9,6 @@ from loadbook.evaluation.lookahead import (
     check_future_is_unseen,
     check_origins_are_independent,
 )
-from loadbook.models import MODELS
 from loadbook.models.baselines import NaiveWeek
 
 CHECKS = [check_future_is_unseen, check_origins_are_independent]
@@ -24,15 +23,25 @@ def awkward_series():
 
 
 @pytest.mark.parametrize("check", CHECKS)
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", EVERY_MODEL)
 def test_no_model_looks_ahead(name, check):
     check(tiny(name), awkward_series())
 
 
 @pytest.mark.parametrize("check", CHECKS)
 @pytest.mark.parametrize("horizon", ["30min", "5h", "36h", "3d"])
-def test_no_look_ahead_at_other_steps_and_horizons(horizon, check):
-    check(tiny("dbn-lightgbm"), make_series(step="30min"), horizon, test_days=2)
+@pytest.mark.parametrize("name", ["dbn-lightgbm", "blend"])
+def test_no_look_ahead_at_other_steps_and_horizons(name, horizon, check):
+    check(tiny(name), make_series(step="30min"), horizon, test_days=4 if name == "blend" else 2)
+
+
+def test_intervals_that_see_their_own_days_errors_are_caught(monkeypatch):
+    def leaky(forecasts, held_out):
+        return forecasts.assign(q95=np.maximum(forecasts.forecast, forecasts.actual))
+
+    monkeypatch.setattr("loadbook.evaluation.backtest.conformal", leaky)
+    with pytest.raises(LookAheadError):
+        check_future_is_unseen(NaiveWeek(), make_series())
 
 
 class ReadsTheNextOrigin(NaiveWeek):

@@ -3,12 +3,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from conftest import make_frame, make_series, tiny
+from conftest import EVERY_MODEL, make_frame, make_series, tiny
 
 from loadbook import LoadSeries, backtest, by_name, load, score
 from loadbook.algorithms.belief_network import BeliefNetwork
 from loadbook.horizon import Horizon
-from loadbook.models import MODELS
 from loadbook.models.combination import Combination
 from loadbook.models.lstm import LSTM
 from loadbook.windows import windows
@@ -103,7 +102,7 @@ def test_the_belief_network_starts_from_its_pretrained_machines():
     assert network.predict(inputs) == pytest.approx(expected.ravel())
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", EVERY_MODEL)
 def test_the_seed_decides_the_result(name):
     series = make_series(days=max(by_name(name).min_history_days + 2, 40))
     first, again, other = (

@@ -58,7 +58,7 @@ class Horizon:
         clock_may_change = zone is not None and zone.utcoffset(None) is None
         if (self.unit == "d" or self.for_tomorrow) and clock_may_change:
             length += HOUR
-        return (length + (DAY - self.at) * self.for_tomorrow) // series.step
+        return (length + (DAY - self.at) * int(self.for_tomorrow)) // series.step
 
     def origins(self, series: LoadSeries, start: int = 0) -> np.ndarray:
         """Positions from ``start`` on: one each day, then every horizon within the day."""

@@ -28,6 +28,7 @@ class LoadSeries:
     frame: pd.DataFrame
     step: pd.Timedelta
     holidays: pd.DatetimeIndex
+    last_masked: pd.Timestamp | None = None
 
     @classmethod
     def from_frame(
@@ -69,6 +70,17 @@ class LoadSeries:
     @property
     def steps_per_day(self) -> int:
         return DAY // self.step
+
+    @property
+    def observed_steps(self) -> int:
+        """How many steps there are up to the last load."""
+        return int(np.flatnonzero(np.isfinite(self.load)).max(initial=-1)) + 1
+
+    @property
+    def recorded_steps(self) -> int:
+        """The same, counting a load that was masked: a late fault must not move the test period."""
+        masked = self.time.searchsorted(self.last_masked, "right") if self.last_masked else 0
+        return max(self.observed_steps, masked)
 
     @cached_property
     def dates(self) -> pd.DatetimeIndex:

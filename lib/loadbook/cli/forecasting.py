@@ -40,7 +40,7 @@ def inspect(
     readings, tables = _sound(outcomes), []
     for name, reading in readings.items():
         print(name, *reading.notes, sep="\n  ")
-        table = reading.series.frame.drop(columns="holiday").reset_index()
+        table = reading.clean()
         tables.append(table.assign(series=name)[["series", *table]] if len(outcomes) > 1 else table)
     if output:
         write_all({output: as_csv(tables)})

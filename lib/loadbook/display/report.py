@@ -30,6 +30,8 @@ def section(
 ) -> str:
     """One series' ranking, errors and faults, as HTML."""
     rows = forecasts.dropna(subset="actual")
+    if rows.empty:
+        return render("unscored", series.name, notes, file="report.html")
     clock = rows["time"].dt.tz_localize(None)
     rows = rows.assign(error=(rows["forecast"] - rows["actual"]).abs(), day=clock.dt.normalize())
     table = ranking(series, rows)

@@ -45,7 +45,7 @@ def plan(
     series: LoadSeries, models: Mapping[str, Forecaster], test_days: int | None, horizon: Horizon
 ) -> dict[tuple[str, str], Job]:
     """The jobs by series and model, all checked before any time is spent on one."""
-    series = series[: np.flatnonzero(np.isfinite(series.load)).max(initial=-1) + 1]
+    series = series[: series.recorded_steps]
     days = series.dates.unique()
     if test_days is None:
         test_days = int(np.clip(len(days) // 5, 1, 364))
@@ -53,7 +53,9 @@ def plan(
         raise LoadbookError(
             f"{series.name}: cannot test on {test_days} days of a history of {len(days)}."
         )
-    start = int(series.position(days[[-test_days]] + horizon.at - DAY * horizon.for_tomorrow)[0])
+    start = int(
+        series.position(days[[-test_days]] + horizon.at - DAY * int(horizon.for_tomorrow))[0]
+    )
     jobs = {name: Job(model, series, horizon, start) for name, model in models.items()}
     for name, job in jobs.items():
         check(name, job)

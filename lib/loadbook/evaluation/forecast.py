@@ -10,7 +10,7 @@ from loadbook.evaluation.backtest import check, run
 from loadbook.evaluation.job import Job
 from loadbook.forecaster import QUANTILES, Forecaster
 from loadbook.horizon import Horizon
-from loadbook.series import LoadSeries
+from loadbook.series import HOUR, LoadSeries
 
 MIN_WEEKS = 8
 
@@ -25,7 +25,9 @@ def forecast(
     """
     check_history(series)
     reach = Horizon.parse(horizon, issue_time=issue_time)
-    end = int(np.flatnonzero(np.isfinite(series.load))[-1]) + 1
+    # A last spike is a gap like any other, but a long run of zeros stands for load to come.
+    spike = (series.recorded_steps - series.observed_steps) * series.step <= 3 * HOUR
+    end = series.recorded_steps if spike else series.observed_steps
     series = _extended(series, end + reach.steps(series) + 2 * series.steps_per_day)
     reach, origin, notes = _origin(series, reach, end)
     series = series[: reach.ends(series, np.array([origin]))[0]]

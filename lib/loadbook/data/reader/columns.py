@@ -64,8 +64,8 @@ def load_column(table: pd.DataFrame, wanted: str | None) -> str:
         raise LoadbookError(f"the load may be {listed(found)}: choose one with --load-column.")
     if not found:
         raise LoadbookError(
-            f"there is no column of observed load among {listed(list(table))}. "
-            "If one is, name it with --load-column."
+            "there is no column with numbers of observed load. If it is one of "
+            f"[{listed(list(table))}], name it with --load-column."
         )
     return found[0]
 

@@ -7,7 +7,7 @@ from loadbook.errors import LoadbookError
 
 MISSING = r"(?i)#?n[/.]?[ae]\.?|n/?d|nan|null|none|missing|no data|[-–—?.]+|#\w.*"
 UNIT = r"(?i) ?([kmg]?wh?|°? ?[cf]|°)$"
-NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
+NUMBER = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
 SPACERS = "[ '’\u00a0\u202f]"  # noqa: RUF001
 
 

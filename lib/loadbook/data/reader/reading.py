@@ -27,22 +27,29 @@ class Reading:
     series: LoadSeries
     notes: list[str]
     faults: pd.DataFrame
+    start: pd.Timestamp  # of the file, which may have blank rows before the series' first load
+
+    def clean(self) -> pd.DataFrame:
+        """The time, load and any temperature of every step. A masked load is NaN."""
+        time = pd.date_range(self.start, self.series.time[-1], freq=self.series.step, name="time")
+        return self.series.frame.drop(columns="holiday").reindex(time).reset_index()
 
     @classmethod
     def of_series(cls, series: LoadSeries, notes: list[str], kinds: np.ndarray | int = 0) -> Self:
         """Mask the faults of these ``KINDS``, and count them with the gaps."""
         load = np.where(kinds, np.nan, series.load)
         codes = np.where(np.isnan(series.load), len(KINDS), kinds)
-        blank_end = np.flatnonzero(np.isfinite(series.load))[-1] + 1
+        blank_end = series.observed_steps
         codes[blank_end:] = 0
         starts = np.flatnonzero(np.diff(codes, prepend=-1))
         sizes, bad = np.diff(starts, append=len(codes)), codes[starts] > 0
         runs = {"kind": np.append(KINDS, "gap")[codes[starts]], "start": series.time[starts]}
         faults = pd.DataFrame(runs | {"steps": sizes, "value": series.load[starts]})[bad]
 
-        series = replace(series, frame=series.frame.assign(load=load))
+        last = series.time[np.flatnonzero(kinds)[-1]] if np.any(kinds) else None
+        series = replace(series, frame=series.frame.assign(load=load), last_masked=last)
         span, *rest = _summary(series, faults, blank_end)
-        return cls(series, [span, *notes, *rest], faults.reset_index(drop=True))
+        return cls(series, [span, *notes, *rest], faults.reset_index(drop=True), series.time[0])
 
     @classmethod
     def of_piece(
@@ -61,7 +68,7 @@ class Reading:
             )
             notes += [f"Weather file: {note}" for note in stations[0].notes]
         faults = 0 if options.keep_faults else find_faults(series.load, series.steps_per_day)
-        return cls.of_series(series, notes, faults)
+        return replace(cls.of_series(series, notes, faults), start=frame.index[0])
 
 
 def with_country(
@@ -94,13 +101,14 @@ def _summary(series: LoadSeries, faults: pd.DataFrame, length: int) -> Iterator[
 
 def _check_span(rows: pd.DataFrame) -> None:
     """Refuse a stray stamp before a grid is laid up to it."""
-    days = np.unique(rows["clock"].to_numpy().astype("datetime64[D]"))
+    dates = rows["clock"].to_numpy().astype("datetime64[D]")
+    days, counts = np.unique(dates, return_counts=True)
     gaps = np.diff(days).astype(int)
-    for outer, gap in ((days[0], gaps[:1]), (days[-1], gaps[-1:])):
-        if gap.size and gap[0] > 180:
-            line = rows.index[rows["clock"].to_numpy().astype("datetime64[D]") == outer][0]
+    for end in sorted((0, -1), key=lambda end: counts[end]):
+        if gaps.size and gaps[end] > 180:
             raise LoadbookError(
-                f"line {line}: {outer} is {gap[0]:,} days from any other date: correct it."
+                f"line {rows.index[dates == days[end]][0]}: {days[end]} is {gaps[end]:,} days "
+                "from any other date. Correct it, or remove it."
             )
     if gaps.sum() > 365.25 * MAX_YEARS or len(rows) > MAX_STEPS:
         raise LoadbookError(

@@ -87,11 +87,9 @@ def dates(text: pa.Array, order: str | None) -> np.ndarray:
             FORMATS[order] if order else [*FORMATS["day-first"], *FORMATS["month-first"]]
         )
         readings = [pd.to_datetime(plain, format=one, errors="coerce") for one in formats]
-        most = max(reading.count() for reading in readings)
-        best, *others = sorted((r for r in readings if r.count() == most), key=_span)
-        if most and any(
-            not other.equals(best) and _span(other) <= 2 * _span(best) for other in others
-        ):
+        read = max((reading.notna() for reading in readings), key=np.count_nonzero)
+        best, *others = sorted((one for one in readings if one.notna().equals(read)), key=_span)
+        if any(not other.equals(best) and _span(other) <= 2 * _span(best) for other in others):
             raise LoadbookError(
                 f"{texts[best.first_valid_index()].strip()!r} may have the day or the month first: "
                 "give --dates day-first or --dates month-first."
