@@ -69,7 +69,11 @@ def calendar_parts(load, clock, step, date):
 
 def row_a_day(load, clock, step, date):
     number = load.groupby(clock.normalize()).cumcount().array + 1
-    days = load.set_axis([clock.normalize(), number]).unstack().add_prefix("P")
+    days = (
+        load.set_axis(pd.MultiIndex.from_arrays([clock.normalize(), number]))
+        .unstack()
+        .add_prefix("P")
+    )
     return days.set_axis(days.index.strftime(date).rename("Date")).reset_index()
 
 

@@ -46,7 +46,7 @@ def conformal(forecasts: pd.DataFrame, held_out: pd.DataFrame) -> pd.DataFrame:
             levels = levels.clip(0, 1)
         ahead = slice(starts[today], starts[today + 1])
         expected[ahead] = expectation.of(steps[ahead])
-        if ahead.start >= len(held_out) and (pool := _ranked(scores[-364:])).size:
+        if ahead.stop > len(held_out) and (pool := _ranked(scores[-364:])).size:
             ranks = np.ceil(levels[steps[ahead]] * (len(pool) + 1)).astype(int).clip(1, len(pool))
             reach[ahead] = expected[ahead, None] * np.sort(pool[ranks - 1])
 

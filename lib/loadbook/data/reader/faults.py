@@ -31,7 +31,8 @@ def find_faults(load: np.ndarray, per_day: int) -> np.ndarray:
     side = np.sign(values - high).clip(0) * (values > high + margin)
     side -= (values < low - np.where(low > 0.05 * high, np.minimum(margin, low / 3), margin)) | zero
     since = _run_starts(side)
-    sudden = (jump > 3 * usual_jump) | (zero & (jump > low / 2))
+    falling = np.roll(before - values, 1) > jump / 4  # a real zero is approached
+    sudden = (jump > 3 * usual_jump) | (zero & ~falling)
     leapt = (side != 0) & sudden[since] & ~last_week_too(since)
     dead = np.abs(values) < 0.15 * low
     spike = leapt & (
@@ -39,7 +40,9 @@ def find_faults(load: np.ndarray, per_day: int) -> np.ndarray:
     )
 
     # With no leap, only time tells a stuck meter from a steady load.
-    stuck = flat_steps >= np.maximum(np.where(values == 0, 6, 24) * per_hour, 2 * usual_flat + 1)
+    stuck = flat_steps >= np.maximum(
+        np.where((values == 0) & ~falling[flat_since], 6, 24) * per_hour, 2 * usual_flat + 1
+    )
     week_ago = (np.arange(len(values)) - 7 * per_day).clip(0)
     stuck &= (values[week_ago] != values) | (week_ago >= flat_since)
     stuck &= np.arange(len(values)) >= 7 * per_day
@@ -67,7 +70,7 @@ def _usual(load: np.ndarray, jump: np.ndarray, flat: np.ndarray, per_day: int) -
     moving = daily[(daily["high"] > -daily["low"]) | (daily.index < 7)]  # a dead meter is no guide
     recent = moving.rolling(14, min_periods=1)
     usual = pd.concat(
-        [recent.quantile(0.8)[["low", "high"]], recent.median()[["jump", "flat"]]], axis=1
+        [recent.quantile(0.8, "higher")[["low", "high"]], recent.median()[["jump", "flat"]]], axis=1
     )
     usual = usual.reindex(daily.index).ffill()
     usual = usual.iloc[np.minimum(np.maximum(daily.index - 1, 6), len(daily) - 1)]
