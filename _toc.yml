@@ -14,6 +14,7 @@ parts:
       - file: notebooks/comparison
       - file: notebooks/uncertainty
       - file: notebooks/blend
+      - file: notebooks/own-data
   - caption: For a course
     chapters:
       - file: book/teaching
@@ -23,6 +24,7 @@ parts:
     chapters:
       - file: book/reference/install
       - file: book/reference/commands
+      - file: book/reference/files
       - file: book/reference/models
       - file: book/reference/python
       - file: book/reference/deep-forest
