@@ -11,7 +11,7 @@ book: $(READY)
 	$(BIN)/loadbook build $(CHAPTER) --profile $(PROFILE)
 
 test: $(READY)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
 
 # Needs a built book, and Chromium or Chrome.
 test-site: $(READY)
@@ -67,6 +67,7 @@ record-mlforecast: $(READY)
 bench: $(READY)
 	$(BIN)/python benchmarks/algorithms.py
 	$(BIN)/python benchmarks/dropout.py
+	$(BIN)/python benchmarks/commands.py
 	$(BIN)/uv run --no-project --script benchmarks/peers.py
 
 # The deep-forest package needs Python 3.9, which micromamba gets from conda-forge.

@@ -4,12 +4,12 @@ A command reads one series, fits, and backtests a year. Run nothing else meanwhi
 """
 
 import json
-import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from timing import LOADBOOK, whole_command
 
 from loadbook import environment
 from loadbook.evaluation.recording import FORMAT, Recording
@@ -17,18 +17,7 @@ from loadbook.evaluation.recording import FORMAT, Recording
 SERIES = "bigdeal-1"
 MODELS = ["blend", "naive-week", "vanilla", "lightgbm", "lstm-lightgbm", "mg-kelm"]
 MODELS += ["cnn-deep-forest", "chronos-2"]
-LOADBOOK = [sys.executable, "-c", "from loadbook.cli import main; main()"]
 PEER = Path(__file__).with_name("tuned_mlforecast.py")
-
-
-def measure(command):
-    began = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{command} failed.")
-    seconds = time.perf_counter() - began
-    return {"seconds": round(seconds, 1), "megabytes": usage.ru_maxrss // 1024}  # Linux gives KB
 
 
 def peer_python():
@@ -42,7 +31,7 @@ with TemporaryDirectory() as folder:
     task = [*LOADBOOK, "backtest", SERIES, "--test-days", "364", "--no-cache", "-o", folder]
     commands = {name: [*task, "--model", name] for name in MODELS}
     commands["mlforecast"] = [peer_python(), PEER, SERIES]
-    costs = {name: measure(command) for name, command in commands.items()}
+    costs = {name: whole_command(command) for name, command in commands.items()}
 
 origin = {"command": "make bench-costs", "commit": environment.commit()}
 record = {"format": FORMAT, **origin, "device": environment.device(), "series": SERIES}

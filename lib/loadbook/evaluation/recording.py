@@ -69,10 +69,12 @@ class Recording:
         return Result(forecasts, fit["seconds"], fit["device"])
 
     def forecasts(self, series: LoadSeries) -> dict[str, pd.DataFrame]:
-        """Each model's recorded forecasts of exactly this data, with the actual load."""
+        """Each model's recorded forecasts of the series with this name, and its actual load."""
         found = {}
         for key, fit in self.fits().items():
-            if fit["data"] == series.digest:
+            if (
+                fit["series"] == series.name
+            ):  # a mean's last bit, and so the hash, varies with pandas
                 table = pd.read_parquet(self._path(key))
                 actual = series.frame["load"].reindex(table["time"]).to_numpy()
                 found[fit["settings"]["model"]] = table.assign(series=series.name, actual=actual)

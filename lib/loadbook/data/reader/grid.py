@@ -1,5 +1,7 @@
 """From stamps on a file's clock to one row for each interval start."""
 
+from collections.abc import Iterator
+from itertools import chain
 from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
@@ -12,6 +14,14 @@ from loadbook.data.reader.options import Options
 from loadbook.data.reader.timing import MINUTE
 from loadbook.errors import LoadbookError
 
+COMMON_ZONES = (
+    "CET",
+    "Europe/London",
+    "EET",
+    "America/New_York",
+    "America/Chicago",
+    "Australia/Sydney",
+)
 ZONE_WORDS = {"cet|cest": "CET", "eet|eest": "EET", "wet|west": "WET", "ept": "America/New_York"}
 
 
@@ -24,6 +34,8 @@ def on_grid(piece: Piece, options: Options, notes: list[str]) -> pd.DataFrame:
     rows = rows.assign(step=_steps(rows["clock"].to_numpy(), kind == "end"))
     if rows["offset"].notna().any():
         time = with_offsets(rows, zone) - (kind == "end") * rows["step"].to_numpy() * MINUTE
+        if not zone:
+            notes.append("The zone is one that fits the offsets. For local days, give --timezone.")
     elif zone:
         rows, time, kind = _in_zone(rows, zone, kind, notes)
     else:
@@ -109,12 +121,16 @@ def with_offsets(rows: pd.DataFrame, zone: str | None) -> pd.DatetimeIndex:
     if zone or not np.ptp(offsets):
         return utc.tz_convert(zone or int(60 * offsets[0]))
     telling = np.unique(np.flatnonzero(np.diff(offsets))[:40, None] + [0, 1])
-    for one in map(ZoneInfo, sorted(available_timezones())):
+    for one in map(ZoneInfo, chain(COMMON_ZONES, _every_zone())):
         if all(utc[at].astimezone(one).utcoffset() == offsets[at] * MINUTE for at in telling):
             time = utc.tz_convert(one)
             if (time.tz_localize(None) == local).all():
                 return time
     raise LoadbookError("its UTC offsets fit no time zone; give the one to use with --timezone.")
+
+
+def _every_zone() -> Iterator[str]:
+    yield from sorted(available_timezones())
 
 
 def _in_zone(

@@ -1,7 +1,10 @@
 """Numbers as people write them: with decimal commas, thousands separators and units."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from loadbook.errors import LoadbookError
 
@@ -55,11 +58,18 @@ def numbers(cells: pd.Series, decimal: str) -> np.ndarray:
     if cells.dtype.kind in "iuf":
         return cells.to_numpy(float, na_value=np.nan)
     text = cells if decimal == "." else cells.str.replace(".", "_").str.replace(",", ".")
-    odd = ~text.str.fullmatch(NUMBER).fillna(True)
-    if odd.any():
-        text = text.copy()
-        text[odd] = _plain(text[odd], cells[odd], "," if decimal == "." else "_")
-    return text.astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
+    with suppress(ValueError):  # most columns need no more
+        if not np.isinf(values := _floats(text)).any():
+            return values
+    odd, text = ~text.str.fullmatch(NUMBER).fillna(True), text.copy()
+    text[odd] = _plain(text[odd], cells[odd], "," if decimal == "." else "_")
+    values = _floats(text)
+    refuse_first(np.isinf(values), cells, "is too large")
+    return values
+
+
+def _floats(text: pd.Series) -> np.ndarray:
+    return pa.array(text).cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
 def _plain(text: pd.Series, cells: pd.Series, thousands: str) -> pd.Series:

@@ -79,14 +79,13 @@ def dates(text: pa.Array, order: str | None) -> np.ndarray:
     """In the one format that reads the most, or NaT. Of two such, that with no long gaps wins."""
 
     def parse(texts: list[str]) -> np.ndarray:
-        plain = pd.Series(
-            [re.sub(rf"(?i)^{WEEKDAY}|(?<=\d)T$", "", one) for one in texts], dtype=object
-        )
-        plain = plain.str.replace(r"[\W_年月日]+", " ", regex=True).str.strip()
-        formats = FORMATS[None] + (
-            FORMATS[order] if order else [*FORMATS["day-first"], *FORMATS["month-first"]]
-        )
-        readings = [pd.to_datetime(plain, format=one, errors="coerce") for one in formats]
+        plain = pd.Series(texts, dtype="string[pyarrow]")
+        plain = plain.str.replace(f"(?i)^{WEEKDAY}|T$", "", regex=True)
+        plain = plain.str.replace("[^0-9A-Za-z]+", " ", regex=True).str.strip()
+        sample = plain[:: len(plain) // 20 + 1]
+        orders = [None, order] if order else FORMATS
+        formats = [one for key in orders for one in FORMATS[key] if _read(sample, one).count()]
+        readings = [_read(plain, one) for one in formats or FORMATS[None][:1]]
         read = max((reading.notna() for reading in readings), key=np.count_nonzero)
         best, *others = sorted((one for one in readings if one.notna().equals(read)), key=_span)
         if any(not other.equals(best) and _span(other) <= 2 * _span(best) for other in others):
@@ -97,6 +96,10 @@ def dates(text: pa.Array, order: str | None) -> np.ndarray:
         return best.to_numpy("datetime64[s]")
 
     return _each(text, parse)
+
+
+def _read(dates: pd.Series, form: str) -> pd.Series:
+    return pd.to_datetime(dates, format=form, errors="coerce", cache=False)
 
 
 def _span(days: pd.Series) -> int:
