@@ -48,6 +48,7 @@ dataset = "bigdeal-1"  # or "entsoe-ch", which is downloaded
 record = False  # `make record` sets this, to keep the results
 elm_repeats = 20  # under `paper`; a recorded run may make fewer
 lstm_repeats = 20
+quick_lstms = 0  # 1 leaves the LSTMs as under `quick`, for a machine with no GPU
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -92,6 +93,9 @@ PROFILES = pd.DataFrame(
         "Trailing spans tried, doubling from 192 hours": {"quick": 2, "paper": 5},
     }
 )
+if quick_lstms:
+    of_lstms = PROFILES.columns.str.contains("LSTM")
+    PROFILES.loc["paper", of_lstms] = PROFILES.loc["quick", of_lstms]
 sizes = PROFILES.loc[profile].tolist()
 runs, lstm_runs, epochs, examples, longest, landmarks, pairs, spans = sizes
 page.table(
@@ -860,6 +864,8 @@ finding = (
     f"has {rmse['whole-series', 'MG-KELM']:.1f} if the whole series is decomposed, which looks "
     f"ahead, and {rmse['trailing', 'MG-KELM']:.1f} if only the past is."
 )
+if epochs < 150:
+    finding += f" The LSTMs were not run at the printed settings: they had {epochs} epochs, not 150."
 page.verdicts(claims, finding)
 
 # %% [markdown]
