@@ -72,7 +72,7 @@ def test_a_model_from_outside_the_library_is_not_cached():
 def test_editing_a_helper_invalidates_the_cache():
     shutil.copytree(PACKAGE, "lib/loadbook", ignore=shutil.ignore_patterns("_sources", "*.pyc"))
     assert run_command(PYTHONPATH="lib") == run_command(PYTHONPATH="lib") == 0
-    assert cached_fits() == 1
+    assert cached_fits() == 2  # the backtest, and its rehearsal for the intervals
     before = pd.read_csv("out/forecasts.csv").forecast
 
     helper = Path("lib/loadbook/windows.py")
@@ -89,7 +89,7 @@ def test_a_run_killed_while_writing_leaves_nothing_that_is_read():
     assert run_command(die_halfway) == 9
     assert cached_fits() == 0
     assert run_command() == 0
-    assert cached_fits() == 1
+    assert cached_fits() == 2
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")

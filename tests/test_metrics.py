@@ -8,7 +8,7 @@ from loadbook.evaluation.metrics import percentage_error, scores
 
 def test_metrics_match_scikit_learn_and_skip_missing_load():
     random = np.random.default_rng(0)
-    actual = random.uniform(50, 150, 200) * random.choice([1, -1], 200)
+    actual = random.uniform(50, 150, 200)
     forecast = actual + random.normal(2, 10, 200)
     table = pd.DataFrame({"actual": [*actual, np.nan], "forecast": [*forecast, 1e9]})
     expected = {

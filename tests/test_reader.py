@@ -104,6 +104,16 @@ def test_options_settle_what_is_ambiguous():
     }
 
 
+def test_row_numbers_and_a_meters_number_are_not_taken_for_load():
+    table = make_frame(days=2).rename(columns={"load": "value"}).reset_index()
+    assert list(read(table.assign(meter_id=7).to_csv()).load) == list(table.value)
+
+
+def test_rows_that_never_have_a_load_do_not_set_the_step():
+    load = make_frame(days=3, step="30min").load
+    assert read(load.asfreq("15min").to_csv()).frame.load.equals(load)
+
+
 def test_twelve_days_in_a_row_settle_the_order_of_day_and_month():
     frame = make_frame(days=12, start="2021-03-01")
     for form in ("%d/%m/%Y %H:%M", "%m/%d/%Y %H:%M"):

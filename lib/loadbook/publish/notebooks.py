@@ -50,12 +50,11 @@ def execute_and_keep(script: Path, profile: str) -> NotebookNode:
 
 
 def _cache_path(script: Path, profile: str) -> Path:
-    data = [*BUNDLED.glob("data/*.parquet"), *BUNDLED.glob("data/*.csv")]
     recorded = [
         p for name in (script.stem, "peers") for p in Recording(name).folder.glob("*.json*")
     ]
     looks = [*PACKAGE.glob("display/templates/*"), *PACKAGE.glob("display/*.mplstyle")]
-    key = digest(digest_files([script, *data, *recorded, *looks]), fingerprint())
+    key = digest(digest_files([script, *_data_files(), *recorded, *looks]), fingerprint())
     return CACHE_FOLDER / "notebooks" / f"{script.stem}-{profile}-{key}.ipynb"
 
 
@@ -68,8 +67,21 @@ def record(script: Path, counts: Sequence[str] = ()) -> Path:
         raise LoadbookError("Record from the top folder of a clone, where data/results/ is kept.")
     parameters = dict(_count(script, text) for text in counts)
     recording = Recording(script.stem, counts=counts)
-    recording.summarise(outputs(execute(script, parameters | {"profile": "paper", "record": True})))
+    stamp = {"experiment": experiment(script)}
+    executed = execute(script, parameters | {"profile": "paper", "record": True})
+    recording.summarise(stamp | outputs(executed))
     return recording.folder
+
+
+def experiment(script: Path) -> str:
+    """A hash of the bundled data and of the code in plain sight, without comments or layout."""
+    cells = [cell for cell in jupytext.read(script).cells if cell.cell_type == "code"]
+    shown = [cell.source for cell in cells if set(cell.metadata.get("tags", [])) <= {"parameters"}]
+    return digest(re.sub(r"#.*|\s", "", "\n".join(shown)), digest_files(_data_files()))
+
+
+def _data_files() -> list[Path]:
+    return [*BUNDLED.glob("data/*.parquet"), *BUNDLED.glob("data/*.csv")]
 
 
 def _count(script: Path, text: str) -> tuple[str, Any]:

@@ -22,7 +22,7 @@ OTHER_WEATHER = (
 LOAD = r"\w*(load|demand|consum|consom|verbrauch|负荷)\w*|last|carga|[kmg]wh?"
 NOT_LOAD = (
     rf"{OTHER_WEATHER}|price\w*|rrp|lmp|cost|holiday|weekday|weekend|dow|flag|status|quality"
-    r"|dst|index|unnamed|row|offset|^(year|month|week|day|day of week|hour|minute)$"
+    r"|dst|id|index|unnamed|row|offset|^(year|month|week|day|day of week|hour|minute|zone|site)$"
 )
 SERIES = (
     r"id|series|zone|name|meter|region|area|site|feeder|node|station|substation|customer|respondent"
@@ -57,7 +57,7 @@ def load_column(table: pd.DataFrame, wanted: str | None) -> str:
     if wanted:
         return named(table, wanted)
     plain = [name for name in table if re.fullmatch(r"load( \(\d+\))?", name, re.IGNORECASE)]
-    numeric = [name for name in table if holds_numbers(table[name])]
+    numeric = [name for name in table if holds_numbers(table[name]) and not _counts(table[name])]
     found = [name for name in numeric if not says(name, f"{FORECAST}|{TEMPERATURE}")]
     found = plain or [name for name in found if says(name, LOAD) or not says(name, NOT_LOAD)]
     if len(found) > 1:
@@ -68,6 +68,12 @@ def load_column(table: pd.DataFrame, wanted: str | None) -> str:
             f"[{listed(list(table))}], name it with --load-column."
         )
     return found[0]
+
+
+def _counts(cells: pd.Series) -> bool:
+    """Whether a column with no name only numbers the rows."""
+    steps = pd.to_numeric(cells.head(50), errors="coerce").diff().dropna()
+    return str(cells.name).startswith("column ") and bool((steps == 1).all())
 
 
 def temperature_columns(table: pd.DataFrame, wanted: str | None) -> list[str]:

@@ -15,7 +15,7 @@ from loadbook.data.reader.layouts import Piece
 from loadbook.data.reader.options import Options
 from loadbook.data.reader.weather import plausible, temperature_at
 from loadbook.errors import LoadbookError
-from loadbook.series import DAY, LoadSeries
+from loadbook.series import DAY, HOUR, LoadSeries
 
 MAX_YEARS, MAX_STEPS = 150, 20_000_000
 
@@ -62,6 +62,12 @@ class Reading:
             frame["temperature"] = plausible(frame["temperature"])
         holidays = with_country(holidays, options.country, frame.index)
         series = LoadSeries.from_frame(frame, name, holidays)
+        # Some files have rows every 15 minutes, and a load on every other one.
+        stride = int(np.gcd.reduce(np.flatnonzero(np.isfinite(series.load))))
+        if stride > 1 and len(series) > 100 and not HOUR % (stride * series.step):
+            series = LoadSeries.from_frame(series.frame[::stride], name, holidays)
+            frame = series.frame
+            notes.append(f"Only one row in {stride} has a load, so the others are dropped.")
         if stations:
             series = _with_weather(
                 series, [one for one in stations if one.name == name] or stations

@@ -38,7 +38,9 @@ def timing(table: pd.DataFrame, options: Options) -> Timing:
     if not dated:
         return _with_time_of_day(table, *_from_parts(table))
     full = [name for name in dated if _has_times(table[name])]
-    first, *others = sorted(full or dated, key=lambda n: (says(n, END), says(n, "utc|gmt")))
+    first, *others = sorted(
+        full or dated, key=lambda n: (says(n, END), says(n, "utc|gmt"), words(n) != "time")
+    )
     cells = table[first].ffill() if not full else table[first]  # a date may head its day's rows
     found = _from_stamps(cells, options)
     if not full:
