@@ -24,11 +24,7 @@ from mlforecast import MLForecast
 from timing import timed
 
 from loadbook import backtest, by_name, environment, load
-from loadbook.algorithms.networks import keras
 from loadbook.evaluation.metrics import mape
-from loadbook.horizon import Horizon
-from loadbook.models.lstm import LSTM
-from loadbook.windows import examples
 
 
 def ours(name, series, days):
@@ -50,22 +46,6 @@ def mlforecast_lightgbm(series, days):
     return forecaster.cross_validation(table, days, h=24, refit=False, static_features=[]).trees
 
 
-def keras_lstm(series, days):
-    model, horizon = LSTM(), Horizon()
-    origins = horizon.origins(series)
-    inputs, target = examples(series, horizon, origins, model.lookback_days, model.sequences)
-    low, span = inputs[:-days].min(axis=(0, 1)), np.ptp(inputs[:-days], axis=(0, 1))
-    inputs, target = (inputs - low) / span, (target - low[0]) / span[0]
-    keras.utils.set_random_seed(0)
-    layers = keras.layers
-    network = keras.Sequential(
-        [layers.LSTM(50, return_sequences=True), layers.LSTM(100), layers.Dense(24)]
-    )
-    network.compile(keras.optimizers.Adam(model.learning_rate), "mse")
-    network.fit(inputs[:-days], target[:-days], model.batch_size, model.epochs, verbose=0)
-    return network.predict(inputs[-days:], verbose=0).ravel() * span[0] + low[0]
-
-
 def measure(task, series, days, repeats):
     # A slice has nothing precomputed.
     seconds, forecast = timed(lambda: task(series[:], days), repeats)
@@ -75,7 +55,6 @@ def measure(task, series, days, repeats):
 PEERS = {
     "vanilla": ("statsmodels", statsmodels_vanilla, 3),
     "lightgbm": ("mlforecast", mlforecast_lightgbm, 3),
-    "lstm": ("keras", keras_lstm, 1),
 }
 TASKS = [(load("bigdeal-2")[-500 * 24 :], 100), (load("gefcom-12"), 364)]
 

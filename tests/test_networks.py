@@ -49,6 +49,8 @@ def test_our_gradient_trains_the_weights_that_automatic_differentiation_does(tar
     monkeypatch.setattr(networks, "WORTH_COMPILING", 0)
     for found, wanted in zip(plain.fit(inputs, inputs[target]).weights_, expected, strict=True):
         np.testing.assert_allclose(found, wanted, atol=2e-5)
+    shorter = inputs[:, :4]  # another length needs another compiled network
+    assert np.isfinite(plain.fit(shorter, shorter[target]).predict(shorter)).all()
 
 
 @pytest.mark.skipif(networks.device() != "GPU", reason="Keras sees no GPU")

@@ -72,6 +72,7 @@ def test_files_as_people_save_them(text):
         (b"PK\x03\x04\x00\x00", "binary"),
         (HEADER, "no rows"),
         (CLEAN[:-12], "cut short"),
+        (CLEAN.replace("\n", ",note\n").replace("4,note", '4,"note'), "quote is never closed"),
         (CLEAN.replace("temperature", "load"), "may be 'load', 'load .3.'.*--load-column"),
         (CLEAN.replace("load,temperature", "ND,Wales demand"), "may be 'ND', 'Wales demand'"),
         (CLEAN.replace("load", "DayAheadForecast"), "no column with numbers of observed load"),

@@ -49,7 +49,10 @@ class StackedLSTM:
         self.shape_ = self.units, sequences.shape[-1], targets.shape[-1], targets.ndim == 3
         work = self.epochs * len(sequences) / self.batch_size * sequences.shape[1]
         # A GPU has its own kernel for the plain layer.
-        network, untrained = self._network(xla=work >= WORTH_COMPILING and device() == "CPU")
+        compiles = work >= WORTH_COMPILING and device() == "CPU"
+        network, untrained = self._network(
+            (self.batch_size, sequences.shape[1]) if compiles else ()
+        )
         keras.utils.set_random_seed(self.seed)
         network.set_weights(_stack(*self.shape_).get_weights())
         network.optimizer.set_weights(untrained)
@@ -62,7 +65,7 @@ class StackedLSTM:
         network.set_weights(self.weights_)
         return network.predict_on_batch(sequences)
 
-    def _network(self, xla: bool = False) -> tuple[keras.Model, list[np.ndarray]]:
+    def _network(self, xla: tuple[int, ...] = ()) -> tuple[keras.Model, list[np.ndarray]]:
         return _compiled(self.shape_, self.learning_rate, self.clip_norm, xla, get_ident())
 
 
@@ -86,15 +89,20 @@ def _stack(
 
 @lru_cache(maxsize=8)
 def _compiled(
-    shape: tuple[Any, ...], learning_rate: float, clip_norm: float | None, xla: bool, thread: int
+    shape: tuple[Any, ...],
+    learning_rate: float,
+    clip_norm: float | None,
+    xla: tuple[int, ...],
+    thread: int,
 ) -> tuple[keras.Model, list[np.ndarray]]:
     """A compiled network, and its optimiser's first state.
 
     Compiling takes seconds, so a thread's models of one shape take turns in it, with their weights.
+    ``xla`` is the one size of batch and of sequence to compile our own layer for, if any.
     """
     network = _stack(*shape, layer=BackpropagatedLSTM) if xla else _stack(*shape)
     adam = keras.optimizers.Adam(learning_rate, clipnorm=clip_norm)
-    network.compile(adam, _squared_error, jit_compile=xla or "auto")
+    network.compile(adam, _squared_error, jit_compile=bool(xla) or "auto")
     network.optimizer.build(network.trainable_variables)
     return network, [variable.numpy() for variable in network.optimizer.variables]
 

@@ -114,6 +114,8 @@ def _from_text(text: str) -> pd.DataFrame:
         ).to_pandas(types_mapper=lambda _: TEXT)
     except pa.ArrowInvalid:
         raise LoadbookError("it is not a table: look for a quote that is never closed.") from None
+    if text.count('"') % 2 and first + len(table) + len(odd) < text.count("\n"):
+        raise LoadbookError("a quote is never closed, so the lines after it are lost: remove it.")
     numbers = np.arange(first, first + len(table) + len(odd)) + 1
     table.index = np.delete(numbers, np.array(list(odd), int) - first - 1)
     if odd:

@@ -1,0 +1,55 @@
+"""Train the paper's LSTM beside a plain Keras `fit`: same network, data, batches and epochs.
+
+Compiling is timed. Each side runs in a process of its own, with its own default settings.
+"""
+
+import subprocess
+import sys
+
+import numpy as np
+from timing import timed
+
+from loadbook import environment, load
+from loadbook.evaluation.metrics import mape
+from loadbook.horizon import Horizon
+from loadbook.models.lstm import LSTM
+from loadbook.windows import examples
+
+MODEL, VALIDATION_DAYS = LSTM(epochs=100), 58
+
+
+def ours(inputs, target):
+    from loadbook.algorithms.networks import StackedLSTM
+
+    network = StackedLSTM(MODEL.units, MODEL.learning_rate, MODEL.epochs, MODEL.batch_size, seed=0)
+    return timed(lambda: network.fit(inputs, target))[0], network.predict
+
+
+def plain(inputs, target):
+    import keras
+
+    keras.utils.set_random_seed(0)
+    layers = keras.layers
+    network = keras.Sequential(
+        [layers.LSTM(50, return_sequences=True), layers.LSTM(100), layers.Dense(24)]
+    )
+    network.compile(keras.optimizers.Adam(MODEL.learning_rate), "mse")
+    seconds, _ = timed(lambda: network.fit(inputs, target, MODEL.batch_size, MODEL.epochs, 0))
+    return seconds, network.predict_on_batch
+
+
+if sys.argv[1:]:
+    series = load("gefcom-3", station=9)["2006-11-29":"2008-05-02"]  # without the paper's test days
+    inputs, load_ahead = examples(series, Horizon(), Horizon().origins(series), 7, MODEL.sequences)
+    train, check = np.s_[:-VALIDATION_DAYS], np.s_[-VALIDATION_DAYS:]
+    low, span = inputs[train].min(axis=(0, 1)), np.ptp(inputs[train], axis=(0, 1))
+    inputs = ((inputs - low) / span).astype("float32")
+    target = ((load_ahead - low[0]) / span[0]).astype("float32")
+    seconds, predict = {"ours": ours, "plain": plain}[sys.argv[1]](inputs[train], target[train])
+    error = mape(load_ahead[check], predict(inputs[check]) * span[0] + low[0])
+    print(f"| {sys.argv[1]} | {seconds:.1f} | {error:.2f} |")
+else:
+    print(f"Commit {environment.commit()}, {environment.machine()}\n")
+    print("| Training | Seconds | Validation MAPE (%) |\n|---|--:|--:|", flush=True)
+    for side in ("ours", "plain"):
+        subprocess.run([sys.executable, __file__, side], check=True)
