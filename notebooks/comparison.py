@@ -461,7 +461,20 @@ page.finding(
 # %% [markdown]
 # ## Which method, when
 #
-# ADVICE
+# This is our reading of the recorded run. The papers' methods had their `quick` settings, and one seed:
+# their own chapters show what longer training gives.
+#
+# | If | Use | Because |
+# |---|---|---|
+# | You want the least error | `blend` | It leads Table 1, and takes seconds. |
+# | You have under a year of history | `blend` | The others cannot forecast a season that they have not seen (Fig. 6). |
+# | You want one simple model, and weather drives your load | `kelm` | It fits in under a second, and beats its own decomposed form. It reads no calendar. |
+# | You want one simple model, and the calendar drives your load | `lightgbm`, given the last load too | It beats `kelm` on Victoria and Switzerland (Table 2). |
+# | You can train nothing | `chronos-2` | It is about as good as a tuned mlforecast, but slow on a CPU. |
+# | You want one of the papers' whole methods | `lstm-lightgbm` | It is the best of the three, and beats both its parts. |
+# | You need a yardstick | `naive-week` and `vanilla` | Anyone can rebuild them. |
+#
+# We found no case for VMD of the past, nor for the CNN and deep forest: each loses to its own simpler part.
 
 # %% [markdown]
 # ## Exercises

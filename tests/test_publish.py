@@ -136,3 +136,16 @@ def test_a_folder_of_other_files_is_not_replaced():
     with pytest.raises(LoadbookError, match="not a Loadbook site"):
         build("one")
     assert files(Path("out")) == {Path("out/html/thesis.html"): b"mine"}
+
+
+def test_a_page_led_by_its_record_opens_with_it_and_folds_its_own_exhibits():
+    led = CHAPTER.replace("profile, record)", "profile, record, led_by_record=True)")
+    led = re.sub(r"page.verdicts.*", 'page.finding(f"Found <{days}> days.")', led)
+    Path("notebooks/one.py").write_text(led)
+    notebooks.record(Path("notebooks/one.py"))
+    html = site.build(["one"], "quick", Path("out"))
+    page = (html / "notebooks/one.html").read_text()
+    places = ["Found &lt;3&gt; days.", "<td>72</td>", "As computed for this page", "<td>48</td>"]
+    assert sorted(places, key=page.index) == places
+    assert "Found &lt;3&gt; days." in (html / "book/index.html").read_text()
+    assert json.loads((html / "claims.json").read_text()) == []
