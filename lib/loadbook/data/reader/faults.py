@@ -5,6 +5,7 @@ The first week, in which no forecast starts, is judged by itself.
 
 import numpy as np
 import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 
 KINDS = np.array(["", "spike", "stuck meter"])
 LONGEST_SPIKE_HOURS = 3
@@ -59,19 +60,14 @@ def _run_starts(values: np.ndarray) -> np.ndarray:
 def _usual(load: np.ndarray, jump: np.ndarray, flat: np.ndarray, per_day: int) -> np.ndarray:
     """From the 14 days before each step: a day's low, high, largest jump and longest flat."""
     days = np.arange(0, len(load), per_day)
-    daily = pd.DataFrame(
-        {
-            "low": -np.fmin.reduceat(load, days),
-            "high": np.fmax.reduceat(load, days),
-            "jump": np.fmax.reduceat(jump, days),
-            "flat": np.fmax.reduceat(flat, days).clip(max=per_day),
-        }
-    )
-    moving = daily[(daily["high"] > -daily["low"]) | (daily.index < 7)]  # a dead meter is no guide
-    recent = moving.rolling(14, min_periods=1)
-    usual = pd.concat(
-        [recent.quantile(0.8, "higher")[["low", "high"]], recent.median()[["jump", "flat"]]], axis=1
-    )
-    usual = usual.reindex(daily.index).ffill()
-    usual = usual.iloc[np.minimum(np.maximum(daily.index - 1, 6), len(daily) - 1)]
-    return (usual * [-1, 1, 1, 1]).to_numpy().T.repeat(per_day, axis=1)[:, : len(load)]
+    daily = np.array([np.fmax.reduceat(values, days) for values in (-load, load, jump, flat)])
+    daily[3] = daily[3].clip(max=per_day)
+    # A dead meter is no guide.
+    moving = daily[1] > -daily[0]
+    guides = np.flatnonzero(np.where(days < 7 * per_day, np.isfinite(daily[1]), moving))
+    seen = guides.searchsorted(np.maximum(np.arange(len(days)), 7))
+    padded = np.pad(daily[:, guides], ((0, 0), (14, 0)), constant_values=np.nan)
+    ranked = np.sort(sliding_window_view(padded, 14, axis=1)[:, seen])  # NaN comes last
+    ranks = np.ceil(np.outer([0.8, 0.8, 0.5, 0.5], seen.clip(1, 14) - 1)).astype(int)
+    usual = np.take_along_axis(ranked, ranks[..., None], axis=2)[..., 0] * [[-1], [1], [1], [1]]
+    return usual.repeat(per_day, axis=1)[:, : len(load)]

@@ -3,14 +3,20 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from loadbook.data.reader import columns
 from loadbook.data.reader.columns import FORECAST, listed, says
-from loadbook.data.reader.numbers import decimal_mark, holds_numbers, numbers, refuse_first
+from loadbook.data.reader.numbers import (
+    decimal_mark,
+    holds_numbers,
+    numbers,
+    plausible,
+    refuse_first,
+)
 from loadbook.data.reader.options import Options
 from loadbook.data.reader.timing import MINUTE, Timing, timing
 from loadbook.errors import LoadbookError
@@ -37,62 +43,97 @@ def pieces(
     separator, table.attrs = table.attrs.get("separator", ""), {}
     when = timing(table, options)
     table, rows = _without_captions(table, when)
-    notes = [f"Times are from {listed(when.columns if 'number' in rows else when.columns[:2])}."]
-    if lost := len(when.rows) - len(rows):
-        notes.append(f"Left out {lost} rows of text or totals.")
-    rest = table.drop(columns=when.columns)
-    slots = _slots(list(rest)) if len(when.columns) < 4 and "number" not in rows else {}
-    slots = slots if (rows["clock"].dropna().head(99).dt.hour == 0).all() else {}
-
-    key = rows["clock"].astype("int64") + rows.get("number", 0)
-    by = columns.series_column(rest.drop(columns=list(slots)), key, options.series_column)
-    rest = rest.drop(columns=[by, *slots] if by else list(slots))
-    temperatures = columns.temperature_columns(rest, options.temperature_column)
-    if slots:
-        loads, temperatures = list(slots), temperatures * (not weather)
-        notes.append(
-            f"Each row is a day, in the {len(loads)} columns {loads[0]!r} to {loads[-1]!r}."
-        )
-    elif weather:
-        loads, temperatures = [], temperatures or _only_numbers(rest)
-    else:
-        loads = [columns.load_column(rest.drop(columns=temperatures), options.load_column)]
-        notes.append(f"The load is {loads[0]!r}.")
-    if temperatures:
-        notes.append(
-            f"The temperature is {'the mean of ' * (len(temperatures) > 1)}{listed(temperatures)}."
-        )
-    if unused := [name for name in rest if name not in (*loads, *temperatures)]:
-        notes.append(f"Not used: {listed(unused)}.")
-    decimal = options.decimal or decimal_mark(
-        [table[name] for name in loads + temperatures], separator
-    )
-    notes += ["Numbers have a decimal comma."] * (decimal == ",")
-
-    for name, own in _groups(table, by):
+    layout = Layout.of(table, rows, when, separator, options, weather)
+    try:
+        read = layout.with_values(table, rows)
+    except LoadbookError:  # then each series is read alone, so that only the bad ones are lost
+        read = None
+    for name, own in _groups(table, layout.by):
         try:
-            cells, found = table.iloc[own], rows.iloc[own]
-            example = "is not a time that we can read, such as 2024-01-31 23:00"
-            refuse_first(found["clock"].isna(), _shown(cells, when, found), example)
-            read = partial(_values, cells, decimal)
-            if temperatures:
-                found = found.assign(
-                    temperature=pd.DataFrame(read(temperatures)).mean(axis=1).to_numpy()
-                )
-            stamps = when.stamps
-            if slots:
-                found, stamps = _unrolled(found, slots, read(loads))
-            elif loads:
-                found = found.assign(load=read(loads)[:, 0])
-            yield Piece(
-                name, found, stamps, when.columns[0], "" if slots else "".join(loads), notes
-            )
+            if read is None:
+                yield layout.piece(name, layout.with_values(table.iloc[own], rows.iloc[own]))
+            else:
+                yield layout.piece(name, read.iloc[own])
         except LoadbookError as error:
             yield name, error
 
 
-def _values(cells: pd.DataFrame, decimal: str, names: list[str]) -> np.ndarray:
-    return np.column_stack([numbers(cells[name], decimal) for name in names])
+@dataclass(frozen=True)
+class Layout:
+    """What each column is. ``slots`` are the steps of a day, if each row is one."""
+
+    when: Timing
+    by: str | None
+    slots: dict[str, int]
+    loads: list[str]
+    temperatures: list[str]
+    decimal: str
+    notes: list[str]
+
+    @classmethod
+    def of(
+        cls,
+        table: pd.DataFrame,
+        rows: pd.DataFrame,
+        when: Timing,
+        separator: str,
+        options: Options,
+        weather: bool,
+    ) -> Self:
+        notes = [
+            f"Times are from {listed(when.columns if 'number' in rows else when.columns[:2])}."
+        ]
+        if lost := len(when.rows) - len(rows):
+            notes.append(f"Rows of text or totals that are left out: {lost}.")
+        rest = table.drop(columns=when.columns)
+        by_day = "number" not in rows and (rows["clock"].dropna().head(99).dt.hour == 0).all()
+        slots = _slots(list(rest)) if by_day else {}
+        rest = rest.drop(columns=list(slots))
+        key = rows["clock"].astype("int64") + rows.get("number", 0)
+        by = columns.series_column(rest, key, options.series_column)
+        rest = rest.drop(columns=[by] if by else [])
+
+        temperatures = columns.temperature_columns(rest, options.temperature_column)
+        if slots:
+            loads, temperatures = list(slots), temperatures * (not weather)
+            notes.append(f"Each row is a day, from {loads[0]!r} to {loads[-1]!r}.")
+        elif weather:
+            loads, temperatures = [], temperatures or _only_numbers(rest)
+        else:
+            loads = [columns.load_column(rest.drop(columns=temperatures), options.load_column)]
+            notes.append(f"The load is {loads[0]!r}.")
+        if temperatures:
+            mean = "the mean of " * (len(temperatures) > 1)
+            notes.append(f"The temperature is {mean}{listed(temperatures)}.")
+        if unused := [name for name in rest if name not in (*loads, *temperatures)]:
+            notes.append(f"Not used: {listed(unused)}.")
+        decimal = options.decimal or decimal_mark(
+            [table[n] for n in loads + temperatures], separator
+        )
+        notes += ["Numbers have a decimal comma."] * (decimal == ",")
+        return cls(when, by, slots, loads, temperatures, decimal, notes)
+
+    def with_values(self, cells: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+        example = "is not a time that we can read, such as 2024-01-31 23:00"
+        refuse_first(rows["clock"].isna(), _shown(cells, self.when, rows), example)
+        names = [f"slot {name}" for name in self.slots] or ["load"] * len(self.loads)
+        values = {
+            new: numbers(cells[old], self.decimal)
+            for new, old in zip(names, self.loads, strict=True)
+        }
+        if self.temperatures:
+            stations = {name: numbers(cells[name], self.decimal) for name in self.temperatures}
+            values["temperature"] = plausible(pd.DataFrame(stations)).mean(axis=1).to_numpy()
+        return pd.concat([rows, pd.DataFrame(values, rows.index)], axis=1)
+
+    def piece(self, name: str | None, rows: pd.DataFrame) -> Piece:
+        if not self.slots:
+            return Piece(
+                name, rows, self.when.stamps, self.when.columns[0], "".join(self.loads), self.notes
+            )
+        load = rows.filter(regex="^slot ")
+        rows, stamps = _unrolled(rows.drop(columns=list(load)), self.slots, load.to_numpy())
+        return Piece(name, rows, stamps, self.when.columns[0], "", self.notes)
 
 
 def _shown(cells: pd.DataFrame, when: Timing, rows: pd.DataFrame) -> pd.Series:

@@ -86,3 +86,8 @@ def _plain(text: pd.Series, cells: pd.Series, thousands: str) -> pd.Series:
     example = "1234.5" if thousands == "," else "1234,5"
     refuse_first(~text.str.fullmatch(NUMBER).fillna(True), cells, f"is not a number like {example}")
     return text
+
+
+def plausible(temperature: pd.DataFrame | pd.Series) -> pd.DataFrame | pd.Series:
+    """Without the codes by which stations say that they have no value."""
+    return temperature.mask(temperature.isin((-99, -99.9, -99.99)) | (temperature.abs() >= 999))

@@ -13,7 +13,7 @@ from loadbook.data.reader.faults import KINDS, find_faults
 from loadbook.data.reader.grid import on_grid
 from loadbook.data.reader.layouts import Piece
 from loadbook.data.reader.options import Options
-from loadbook.data.reader.weather import plausible, temperature_at
+from loadbook.data.reader.weather import temperature_at
 from loadbook.errors import LoadbookError
 from loadbook.series import DAY, HOUR, LoadSeries
 
@@ -58,8 +58,6 @@ class Reading:
         notes = list(piece.notes)
         _check_span(piece.rows)
         frame = on_grid(piece, options, notes)
-        if "temperature" in frame:
-            frame["temperature"] = plausible(frame["temperature"])
         holidays = with_country(holidays, options.country, frame.index)
         series = LoadSeries.from_frame(frame, name, holidays)
         # Some files have rows every 15 minutes, and a load on every other one.

@@ -6,16 +6,10 @@ import pandas as pd
 from loadbook.data.clocks import by_local_date, localise
 from loadbook.data.reader.grid import with_offsets
 from loadbook.data.reader.layouts import Piece
+from loadbook.data.reader.numbers import plausible
 from loadbook.data.reader.timing import MINUTE
 from loadbook.errors import LoadbookError
 from loadbook.series import DAY, HOUR
-
-NO_VALUE = (-99, -99.9, -99.99)  # and all from 999 on
-
-
-def plausible(temperature: pd.Series) -> pd.Series:
-    """Without the codes by which stations say that they have no value."""
-    return temperature.mask(temperature.isin(NO_VALUE) | (temperature.abs() >= 999))
 
 
 def temperature_at(time: pd.DatetimeIndex, stations: list[Piece]) -> np.ndarray:
