@@ -154,7 +154,7 @@ def _step(time: pd.DatetimeIndex, name: str) -> pd.Timedelta:
             f"{name}: {time[time.duplicated()][0]} occurs twice. Remove the repeat or, "
             "if the clock changes there, give the time zone."
         )
-    gaps = pd.Series(np.diff(time.values))
+    gaps = pd.Series(np.diff(time.to_numpy("datetime64[us]")))
     step = gaps.mode()[0]
     if step < pd.Timedelta(minutes=1) or HOUR % step or step % pd.Timedelta(minutes=1):
         minutes = step.total_seconds() / 60

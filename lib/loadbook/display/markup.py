@@ -1,6 +1,6 @@
 """HTML for tables and verdicts. All text is escaped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -33,10 +33,10 @@ def as_text(value: object) -> str:
     return (f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.2f}").replace("-", "−")
 
 
-def table_data(table: pd.DataFrame) -> dict[str, Any]:
+def table_data(table: pd.DataFrame, write: Callable[[object], str] = as_text) -> dict[str, Any]:
     """A table as plain lists of text, which JSON can hold. Its index becomes ``labels`` columns."""
     flat = table.reset_index()
-    rows = [[as_text(cell) for cell in row] for row in flat.itertuples(index=False)]
+    rows = [[write(cell) for cell in row] for row in flat.itertuples(index=False)]
     return {"columns": list(map(str, flat.columns)), "labels": table.index.nlevels, "rows": rows}
 
 

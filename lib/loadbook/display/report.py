@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from math import ceil
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
-from loadbook.display.markup import render, table_data
+from loadbook.display.markup import as_text, render, table_data
 from loadbook.display.plots import STYLE, as_png
 from loadbook.evaluation.metrics import score, skill
 from loadbook.evaluation.significance import daily_losses, holm_p_values
@@ -48,17 +49,17 @@ def section(
         "best": best,
         "days": f"{len(days)} days, {days.index[0]:%Y-%m-%d} to {days.index[-1]:%Y-%m-%d}",
         "ex_post": "temperature" in series.frame,
-        "ranking": table_data(table.rename_axis("Model")),
+        "ranking": _cells(table.rename_axis("Model")),
         "figure": _figure(rows.assign(hour=clock.dt.hour), list(table.index)),
-        "by_kind": table_data(by_kind.rename_axis("Model")),
-        "worst": table_data(worst.rename_axis("Day")),
+        "by_kind": _cells(by_kind.rename_axis("Model")),
+        "worst": _cells(worst.rename_axis("Day")),
         "notes": notes,
         "faults": None,
     }
     if faults is not None and len(faults):
         longest = faults.nlargest(MOST_FAULTS, "steps").sort_index()
         longest = longest.set_axis(["Kind", "From", "Steps", "First value"], axis=1)
-        shown["faults"] = table_data(longest.set_index(["From"])), len(faults)
+        shown["faults"] = _cells(longest.set_index(["From"])), len(faults)
     return render("section", shown, file="report.html")
 
 
@@ -72,9 +73,19 @@ def ranking(series: LoadSeries, forecasts: pd.DataFrame) -> pd.DataFrame:
     verdicts = pd.Series("too few days", table.index)
     if len(losses) >= 2 * reach + 5:
         p_values = holm_p_values(losses, max(reach, 1))[table.index[0]]
-        verdicts = p_values.map(lambda p: f"{'yes' if p < 0.05 else 'cannot tell'} (p = {p:.3f})")
+        verdicts = p_values.map(lambda p: f"{'yes' if p < 0.05 else 'cannot tell'} (p = {p:.1g})")
     verdicts[table.index[0]] = ""
     return table.assign(**{"Worse than the best?": verdicts})
+
+
+def _cells(table: pd.DataFrame) -> dict[str, Any]:
+    def write(value: object) -> str:
+        """A small feeder in MW needs more than two decimals."""
+        return (
+            f"{value:.3g}" if isinstance(value, float) and 1e-9 < abs(value) < 1 else as_text(value)
+        )
+
+    return table_data(table, write)
 
 
 def _figure(rows: pd.DataFrame, models: list[str]) -> str:

@@ -3,7 +3,7 @@
 import csv
 import re
 from io import StringIO
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from statistics import mode
 
@@ -152,9 +152,8 @@ def _find_header(rows: list[list[str]]) -> tuple[list[str], int]:
         for place, row in enumerate(rows)
         if "".join(row).strip()
     }
-    is_data = pd.DataFrame([list(map(_is_data, row)) for row in filled.values()], list(filled)).eq(
-        True
-    )
+    columns = zip_longest(*filled.values(), fillvalue="")
+    is_data = pd.DataFrame([list(map(_is_data, cells)) for cells in columns], None, list(filled)).T
     if not is_data.any(axis=None):
         raise LoadbookError("there are no rows of dates and numbers in it.")
     counts = is_data.sum()
