@@ -375,12 +375,16 @@ if full:  # the Swiss series is a download
     swiss = with_peers[with_peers.series == "entsoe-ch"]
     operator = swiss[swiss.model == "blend"].assign(model="The operator")
     operator["forecast"] = comparison.swiss_operator()[operator.time].to_numpy()
-    table = score(pd.concat([swiss, operator]), ["model"]).sort_values("mape")
+    both = pd.concat([swiss, operator])
+    both = both[both.time.isin(operator.dropna(subset="forecast").time)]
+    table = score(both, ["model"]).sort_values("mape")
     table = table[["mape", "mae"]].set_axis(
         ["MAPE (%)", "MAE (MW)"], axis="columns"
     )
     page.table(
-        table.rename_axis("Model"), "Table 5", "Switzerland's load, in 2017."
+        table.rename_axis("Model"),
+        "Table 5",
+        "Switzerland in 2017, in the hours that have an operator's forecast.",
     )
 else:
     page.recorded("Table 5")
@@ -469,7 +473,7 @@ page.finding(
 # | You want the least error | `blend` | It leads Table 1, and takes seconds. |
 # | You have under a year of history | `blend` | The others cannot forecast a season that they have not seen (Fig. 6). |
 # | You want one simple model, and weather drives your load | `kelm` | It fits in under a second, and beats its own decomposed form. It reads no calendar. |
-# | You want one simple model, and the calendar drives your load | `lightgbm`, given the last load too | It beats `kelm` on Victoria and Switzerland (Table 2). |
+# | You want one simple model, and the calendar drives your load | `lightgbm` | It beats `kelm` on Victoria and Switzerland (Table 2). |
 # | You can train nothing | `chronos-2` | It is about as good as a tuned mlforecast, but slow on a CPU. |
 # | You want one of the papers' whole methods | `lstm-lightgbm` | It is the best of the three, and beats both its parts. |
 # | You need a yardstick | `naive-week` and `vanilla` | Anyone can rebuild them. |
