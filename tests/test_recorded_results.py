@@ -1,5 +1,6 @@
 """The committed record, which every later version must still open."""
 
+from base64 import b64encode
 from pathlib import Path
 
 import pandas as pd
@@ -53,6 +54,13 @@ def test_a_changed_setting_is_noticed_and_a_changed_comment_is_not():
 def test_the_leaderboard_is_of_todays_named_models(name):
     (job,) = plan(hourly("gefcom-1"), {name: by_name(name)}, TEST_DAYS, Horizon()).values()
     assert digest(job.description()) in Recording("comparison", BUNDLED).fits()
+
+
+def test_the_readmes_figure_is_the_recorded_leaderboard():
+    png = (BUNDLED / "book/_static/leaderboard.png").read_bytes()
+    assert (
+        b64encode(png).decode() in Recording("comparison", BUNDLED).summary()["exhibits"]["Fig. 1"]
+    )
 
 
 def test_the_peers_scores_follow_from_todays_data():
