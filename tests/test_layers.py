@@ -15,7 +15,7 @@ MAY_IMPORT = {
 } | dict.fromkeys(CORE, CORE)
 
 
-@pytest.mark.parametrize("layer", MAY_IMPORT)
+@pytest.mark.parametrize("layer", sorted(MAY_IMPORT))
 def test_imports_run_one_way(layer):
     paths = [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/**/*.py")]
     imported = {

@@ -15,7 +15,9 @@ def mape(actual: np.ndarray, forecast: np.ndarray) -> float:
     >>> mape(np.array([100.0, 200.0]), np.array([110.0, 200.0]))
     5.0
     """
-    return float(100 * np.mean(np.abs(1 - forecast / actual))) if (actual > 0).all() else np.nan
+    return (
+        float(100 * np.mean(np.abs(actual - forecast) / actual)) if (actual > 0).all() else np.nan
+    )
 
 
 def rmse(actual: np.ndarray, forecast: np.ndarray) -> float:
