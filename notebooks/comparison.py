@@ -32,8 +32,8 @@ if "google.colab" in sys.modules:
 #
 # The exhibits are from a recorded run on every series, in which the papers' methods have the settings
 # that they get by name, those of `quick`. Below each you can unfold what this page has just computed.
-# Under `quick` that is three series; the networks learn from fewer days; and the later sections use
-# one series and fewer models.
+# Under `quick` that is three series; the networks, the forests and the blend learn from fewer days; and the later sections use
+# one series and fewer models, and test a week ahead on 91 days.
 
 # %% tags=["parameters"]
 profile = "quick"  # @param ["quick", "paper"]
@@ -103,6 +103,7 @@ if not full:
         "image-forest": 150,
     }.items():
         models[name] = replace(models[name], max_examples=days)
+    models["blend"] = replace(models["blend"], max_days=364)  # for Binder's memory
     models["lstm-lightgbm"] = Combination((models["lstm"], models["lightgbm"]))
 
 
@@ -305,7 +306,7 @@ leaders = {
     name: models[name] for name in [*(LEADERS if full else cheap), "naive-week"]
 }
 
-week = run(few, leaders, horizon="7d")
+week = run(few, leaders, TEST_DAYS if full else 91, horizon="7d")
 week["days"] = (week.step - 1) // 24 + 1
 by_horizon = score(week, ["days", "model"]).mape.unstack()
 

@@ -72,7 +72,8 @@ def windows(
     lookback = lookback_days * series.steps_per_day
     observed = {"load": series.filled_load, "filled": np.isnan(series.load), **series.inputs}
     observed = {name: np.r_[np.full(lookback, np.nan), values] for name, values in observed.items()}
-    size = int(np.clip(BATCH_STEPS // max(lookback, 1), 1, BATCH))
+    # A model makes about a hundred numbers for each step ahead.
+    size = int(np.clip(BATCH_STEPS // (lookback + 100 * horizon.steps(series)), 1, BATCH))
     for batch in np.split(origins, range(size, len(origins), size)):
         before = batch[:, None] + np.arange(lookback)
         # A day shorter than the longest repeats its last step, rather than show the next day's.
