@@ -48,6 +48,11 @@ GERMAN = CLEAN.replace(",", ";").replace(".", ",").replace("2021-01-13", "13.01.
         CLEAN.replace(" 00:00", " 12:00 AM")
         .replace("1:00", "1:00 AM")
         .replace("2:00,", "2:00 AM,"),
+        CLEAN.replace(",", "|"),
+        CLEAN.replace("\n2", "\nBZN|CH,2").replace("time", "Area,Time"),
+        CLEAN.replace("-13 ", "-13T").replace(":00", ""),
+        GERMAN.replace(":", "."),
+        CLEAN.replace("2021-01-13 0", "202101130").replace(":00", ""),
         CLEAN.replace(" 00:00", ""),  # Excel drops midnight
         CLEAN.replace("load", "Demand (MW)").replace("temperature", "Temp (C)"),
         CLEAN.replace(":00,", ":00,9,").replace("load", "Load forecast,Actual load"),

@@ -88,11 +88,10 @@ def _from_text(text: str) -> pd.DataFrame:
     samples = {
         mark: [next(csv.reader([line], delimiter=mark)) for line in lines] for mark in "\t;|,"
     }
-    # A comma may be a decimal one, so it separates only where nothing else does.
-    filled = sum(not line.isspace() for line in lines)
-    separator = next(
-        (m for m, rows in samples.items() if 2 * sum(len(r) > 1 for r in rows) > filled), ","
-    )
+    # A comma may be a decimal one, and a bar part of a name such as BZN|CH.
+    split = {mark: sum(len(row) > 1 for row in rows) for mark, rows in samples.items()}
+    most = [mark for mark in "\t;" if 2 * split[mark] > sum(not line.isspace() for line in lines)]
+    separator = most[0] if most else "|" if split["|"] > split[","] else ","
     header, first = _find_header(samples[separator])
     width = mode([len(row) for row in samples[separator][first:] if row] or [1])
 

@@ -22,7 +22,8 @@ OTHER_WEATHER = (
 LOAD = r"\w*(load|demand|consum|consom|verbrauch|负荷)\w*|last|carga|[kmg]wh?"
 NOT_LOAD = (
     rf"{OTHER_WEATHER}|price\w*|rrp|lmp|cost|holiday|weekday|weekend|dow|flag|status|quality"
-    r"|dst|id|index|unnamed|row|offset|^(year|month|week|day|day of week|hour|minute|zone|site)$"
+    r"|dst|(pt)?id|index|unnamed|row|offset"
+    r"|^(year|month|week|day|day of week|hour|minute|zone|site)$"
 )
 SERIES = (
     r"id|series|zone|name|meter|region|area|site|feeder|node|station|substation|customer|respondent"

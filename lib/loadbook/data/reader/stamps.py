@@ -36,6 +36,13 @@ MINUTES = re.compile(
     r"(?P<zone>[a-z]{1,4})? ?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<parts>\d\d)?)?\)?"
     r" ?(?P<star>\*)?"
 )
+WITHOUT_COLONS = {
+    r"^(\d{8})T?(\d\d)(\d\d)(\d\d)?$": r"\1 \2:\3",
+    r"^(\d{8}T?|\S+[ T])(\d\d)$": r"\1 \2:00",
+    r"^(\S+ \d\d?)[.h](\d\d)$": r"\1:\2",
+}
+# What follows an interval's start, and in how many forms: an offset such as -05:00 has only two.
+INTERVAL_ENDS = {r"(\d|Z) (?:[-–]|to) (\d.*)": 1, r"(:\d\dZ?)/(\d.*)": 1, r"(:\d\d)[-–](\d.*)": 3}
 ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3}
 ZONES |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 
@@ -52,16 +59,14 @@ class Times(NamedTuple):
 def split(cells: pd.Series) -> tuple[pa.Array, Times]:
     """The text of each date, and the time of day: midnight if there is none."""
     text = pc.fill_null(pa.chunked_array(pa.array(cells)).combine_chunks().cast(pa.string()), "")
-    sample = cells.dropna().iloc[:: len(cells) // 100 + 1]
-    if sample.str.fullmatch(r"\d{8}T?(\d\d){1,3}").mean() > 0.5:
-        text = pc.replace_substring_regex(text, r"^(\d{8})T?(\d\d)$", r"\1\200")
-        text = pc.replace_substring_regex(text, r"^(\d{8})T?(\d\d)(\d\d)(\d\d)?$", r"\1 \2:\3")
-    ends = sample.str.extract(r":\d\d(?: ?[-–] ?| to |/)(\d.*)")[0].dropna()
-    spans = ends.nunique() > 2 or sample.str.contains(r":\d.* (?:[-–]|to) \d").any()
-    if spans:  # an offset such as -05:00 has few values, and no spaces
-        spaced = sample.str.contains(r" (?:[-–]|to) \d").any()
-        end = r" ([-–]|to) .*" if spaced else r"(:\d\d)[-–/].*"
-        text = pc.replace_substring_regex(text, end, "" if spaced else r"\1", max_replacements=1)
+    sample = cells.dropna().sample(min(cells.count(), 99), random_state=0)
+    for pattern, plain in WITHOUT_COLONS.items():
+        if sample.str.match(pattern).sum() > len(sample) / 2:
+            text = pc.replace_substring_regex(text, pattern, plain)
+    spans = False
+    for end, least in INTERVAL_ENDS.items():
+        if not spans and sample.str.extract(end)[1].nunique() >= least:
+            text, spans = pc.replace_substring_regex(text, end, r"\1", max_replacements=1), True
     text = pc.if_else(
         pc.match_substring(text, ":"), text, pc.binary_join_element_wise(text, "00:00", " ")
     )
@@ -80,7 +85,7 @@ def dates(text: pa.Array, order: str | None) -> np.ndarray:
 
     def parse(texts: list[str]) -> np.ndarray:
         plain = pd.Series(texts, dtype="string[pyarrow]")
-        plain = plain.str.replace(f"(?i)^{WEEKDAY}|T$", "", regex=True)
+        plain = plain.str.replace(f"(?i)^{WEEKDAY}|T ?$", "", regex=True)
         plain = plain.str.replace("[^0-9A-Za-z]+", " ", regex=True).str.strip()
         sample = plain[:: len(plain) // 20 + 1]
         orders = [None, order] if order else FORMATS

@@ -84,7 +84,12 @@ def _has_times(cells: pd.Series) -> bool:
     if counted is not None:
         cells = counted
     sample = pd.concat([_sample(cells), cells.dropna().head(9)]).astype(str)
-    return sample.str.extract(r"(\d\d?:\d\d|(?<=^\d{8})T?\d+$)")[0].fillna("00:00").nunique() > 1
+    return (
+        sample.str.extract(r"(\d\d?:\d\d|(?<=^\d{8})T?\d+$|(?<=\d\d[ T])\d\d?(?:[.h]\d\d)?$)")[0]
+        .fillna("00:00")
+        .nunique()
+        > 1
+    )
 
 
 def _from_stamps(cells: pd.Series, options: Options) -> Timing:
