@@ -152,6 +152,13 @@ def test_files_that_continue_a_series_are_joined_and_others_are_not():
     assert found["north"].series.frame[list(frame)].equals(frame)
 
 
+def test_one_name_with_two_different_histories_is_refused():
+    for size in (1, 2):
+        (size * make_frame(days=5)).assign(site="north").to_csv(f"{size}.csv")
+    with pytest.raises(LoadbookError, match="same name, 'north'"):
+        loadbook.read("1.csv", "2.csv")
+
+
 def test_a_bad_cell_costs_only_its_own_series():
     long = pd.concat({name: make_frame(days=2) for name in (7, 8)}, names=["zone_id"]).astype(
         object

@@ -43,7 +43,7 @@ def forecast(
 
 
 def check_history(series: LoadSeries) -> None:
-    # A change of the clock, or a few faults, must not spoil a history of just eight weeks.
+    # Days rather than steps, so that a clock change or a gap does not spoil eight weeks.
     days = series.dates[np.isfinite(series.load)].nunique()
     if days < 7 * MIN_WEEKS:
         raise LoadbookError(

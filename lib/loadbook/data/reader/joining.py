@@ -20,11 +20,7 @@ def joined(found: list[tuple[str, Piece]]) -> dict[str, Piece]:
     for place in sorted(range(len(found)), key=lambda place: spans[place]):
         piece = found[place][1]
         alike = kinds.setdefault((piece.name, "" if piece.name else words(piece.load_header)), [])
-        fits = [
-            c
-            for c in alike
-            if piece.name or _continues(found[c[-1]][1], piece, spans[c[-1]], spans[place])
-        ]
+        fits = [c for c in alike if _continues(found[c[-1]][1], piece, spans[c[-1]], spans[place])]
         if fits:  # of feeders that all end together, the one whose file has the likest name
             max(
                 fits, key=lambda c: SequenceMatcher(a=found[c[-1]][0], b=found[place][0]).ratio()
@@ -54,7 +50,8 @@ def _continues(
     earlier: Piece, later: Piece, was: tuple[pd.Timestamp, ...], now: tuple[pd.Timestamp, ...]
 ) -> bool:
     """It must begin about where the other ends, or else agree with it where they overlap."""
-    if not (was[0] < now[0] <= was[1] + 31 * DAY and was[1] < now[1]):
+    near = later.name is not None or now[0] <= was[1] + 31 * DAY  # a name bridges any gap
+    if not (near and was[0] < now[0] and was[1] < now[1]):
         return False
     if now[0] >= was[1] - DAY:
         return True
