@@ -369,7 +369,8 @@ page.table(
 # ## Against an operator
 #
 # The Swiss data holds the operator's own day-ahead forecast. The contest is not even: the operator issues
-# its forecast earlier, on the day before, and has no observed weather for the day ahead.
+# its forecast earlier, on the day before, and has no observed weather for the day ahead. We have not
+# checked that it forecasts exactly the quantity that is published as the actual load.
 
 # %% tags=["hide-input"]
 if full:  # the Swiss series is a download
