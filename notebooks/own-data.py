@@ -151,7 +151,8 @@ page.table(
 # %%
 best = ranking.index[0]
 tomorrow = loadbook.forecast(series, models[best])
-print(*tomorrow.attrs["notes"], sep="\n", end="")
+for note in tomorrow.attrs["notes"]:
+    print(note)
 _ = (folder / "forecast.csv").write_bytes(as_csv([tomorrow]))
 
 # %% tags=["hide-input"]
