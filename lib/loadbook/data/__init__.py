@@ -47,8 +47,9 @@ def load(
     The other options are those of :func:`read`.
     """
     if isinstance(source, str) and source in (NAMES if station is None else bundled.NAMES):
-        _check_own_clock(source, Options(**options))
-        return _data_set(source, Options(**options), station)
+        settings = Options(**options)
+        _check_own_clock(source, settings)
+        return _data_set(source, settings, station)
     if station is not None:
         raise LoadbookError("Only the bundled data sets have stations to choose from.")
     readings = read(

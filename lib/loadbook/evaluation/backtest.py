@@ -87,8 +87,7 @@ def _held_out(job: Job, store: Store | None) -> pd.DataFrame:
 
 def check(name: str, job: Job) -> None:
     """Refuse a job whose model lacks history or weather."""
-    series, model = job.series, job.model
-    days = series.complete[: job.start].sum() // series.steps_per_day
+    series, model, days = job.series, job.model, job.history_days
     if days < model.min_history_days:
         raise LoadbookError(
             f"{series.name}: the history is too short: {name} needs {model.min_history_days} days "

@@ -58,6 +58,6 @@ def _guarded(task: Callable[[Item], Outcome], name: str, item: Item) -> Outcome 
         try:
             return task(item)
         except LoadbookError as error:
-            return LoadbookError(f"{name}: {str(error).removeprefix(f'{name}: ')}")
+            return error.about(name)
         except Exception as error:  # whatever went wrong, the other series must not be lost
             return LoadbookError(f"{name}: {type(error).__name__}: {error}")

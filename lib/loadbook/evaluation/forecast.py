@@ -89,7 +89,6 @@ def _lack_of_weather(job: Job) -> str:
     ahead = series.frame["temperature"].to_numpy()[job.start :]
     if np.isnan(ahead).mean() > 0.1:
         return "No future temperature is given for all of the horizon"
-    days = series.complete[: job.start].sum() // series.steps_per_day
-    if not len(job.origins) or days < job.model.min_history_days:
+    if not len(job.origins) or job.history_days < job.model.min_history_days:
         return "Too little past temperature is given"
     return ""

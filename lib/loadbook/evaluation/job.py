@@ -39,6 +39,11 @@ class Job:
         origins = self.candidates()
         return origins[~lacks_weather(self.series, self.horizon, origins, self.model.weather_days)]
 
+    @property
+    def history_days(self) -> int:
+        """The days' worth of complete steps that the fit gets."""
+        return self.series.complete[: self.start].sum() // self.series.steps_per_day
+
     def rehearsal(self) -> "Job":
         """The job that forecasts the history's last 8 weeks, but at most a quarter of it."""
         history = self.series[: self.start]

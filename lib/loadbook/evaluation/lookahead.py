@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,11 +21,7 @@ class LookAheadError(AssertionError):
 
 
 def check_future_is_unseen(
-    model: Model,
-    series: LoadSeries,
-    horizon: str = "1d",
-    test_days: int = 4,
-    intervals: bool = True,
+    model: Model, series: LoadSeries, horizon: str = "1d", test_days: int = 4
 ) -> None:
     """Change the load from an origin on, and the temperature past its horizon, and refit.
 
@@ -35,13 +30,10 @@ def check_future_is_unseen(
 
     def forecasts(series: LoadSeries) -> pd.DataFrame:
         models = {"": _made(model, series)}
-        options: dict[str, Any] = {
-            "test_days": test_days,
-            "horizon": horizon,
-            "intervals": intervals,
-        }
-        table = backtest(series, models, **options, store=None).set_index("origin")
-        return table.loc[:, "forecast":].fillna(0)
+        table = backtest(
+            series, models, test_days=test_days, horizon=horizon, intervals=True, store=None
+        )
+        return table.set_index("origin").loc[:, "forecast":].fillna(0)
 
     (job,) = plan(series, {"": _made(model, series)}, test_days, Horizon.parse(horizon)).values()
     origins = job.origins[[0, len(job.origins) // 2]]

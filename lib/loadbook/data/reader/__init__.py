@@ -56,7 +56,7 @@ def read_files(
         try:
             readings[name] = Reading.of_piece(name, piece, stations, holidays, options)
         except LoadbookError as error:
-            readings[name] = LoadbookError(f"{name}: {str(error).removeprefix(f'{name}: ')}")
+            readings[name] = error.about(name)
     return readings | failures
 
 
