@@ -19,7 +19,7 @@ MODEL, VALIDATION_DAYS = LSTM(epochs=100), 58
 
 
 def ours(inputs, target):
-    from loadbook.algorithms.networks import StackedLSTM
+    from loadbook.algorithms.lstm import StackedLSTM
 
     network = StackedLSTM(MODEL.units, MODEL.learning_rate, MODEL.epochs, MODEL.batch_size, seed=0)
     return timed(lambda: network.fit(inputs, target))[0], network.predict

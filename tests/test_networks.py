@@ -10,7 +10,7 @@ import pytest
 from conftest import make_frame, make_series
 
 from loadbook import backtest, by_name, environment, load, score
-from loadbook.algorithms import networks
+from loadbook.algorithms import lstm, networks
 from loadbook.models.lstm import LSTM
 
 
@@ -26,31 +26,43 @@ def test_the_recurrent_networks_learn(model):
     assert score(forecasts).r2.item() > 0.9
 
 
-def test_networks_of_one_shape_leave_no_trace_in_each_other():
-    inputs = np.random.default_rng(0).random((32, 6, 2), dtype="float32")
+def test_a_seed_repeats_and_another_differs():
+    inputs = np.random.default_rng(0).random((32, 6, 2))
 
-    def fitted(seed):
-        network = networks.StackedLSTM((4,), 0.01, epochs=2, batch_size=8, seed=seed)
-        return network.fit(inputs, inputs[:, -1])
+    def forecasts(seed):
+        network = lstm.StackedLSTM((4,), 0.01, epochs=2, batch_size=8, seed=seed)
+        return network.fit(inputs, inputs[:, -1]).predict(inputs)
 
-    first = fitted(seed=0)
-    expected = first.predict(inputs)
-    assert not np.allclose(fitted(seed=1).predict(inputs), expected)
-    np.testing.assert_array_equal(first.predict(inputs), expected)
-    np.testing.assert_array_equal(fitted(seed=0).predict(inputs), expected)
+    np.testing.assert_array_equal(forecasts(0), forecasts(0))
+    assert not np.allclose(forecasts(0), forecasts(1))
 
 
-@pytest.mark.skipif(networks.device() != "CPU", reason="A GPU trains the plain layer")
-@pytest.mark.parametrize("target", [np.s_[:, -1], np.s_[:]])
-def test_our_gradient_trains_the_weights_that_automatic_differentiation_does(target, monkeypatch):
-    inputs = np.random.default_rng(0).random((21, 6, 2), dtype="float32")  # a short last batch
-    plain = networks.StackedLSTM((3, 4), 0.01, epochs=3, batch_size=8, seed=0)
-    expected = plain.fit(inputs, inputs[target]).weights_
-    monkeypatch.setattr(networks, "WORTH_COMPILING", 0)
-    for found, wanted in zip(plain.fit(inputs, inputs[target]).weights_, expected, strict=True):
-        np.testing.assert_allclose(found, wanted, atol=2e-5)
-    shorter = inputs[:, :4]  # another length needs another compiled network
-    assert np.isfinite(plain.fit(shorter, shorter[target]).predict(shorter)).all()
+@pytest.mark.parametrize("target, clip_norm", [(np.s_[:, -1], None), (np.s_[:], 0.05)])
+def test_our_loops_train_the_weights_that_keras_does(target, clip_norm, monkeypatch):
+    inputs = np.random.default_rng(0).random((17, 6, 2))  # the last batch is one row
+    answers = np.where(inputs > 0.9, np.nan, inputs)[target]
+    trained = []
+    for in_keras in (True, False):
+        monkeypatch.setattr(lstm, "_has_gpu", lambda answer=in_keras: answer)
+        network = lstm.StackedLSTM((3, 9), 0.01, 3, 8, seed=0, clip_norm=clip_norm)
+        trained.append(network.fit(inputs, answers).weights_)
+    tolerance = 2e-5 if networks.device() == "CPU" else 2e-3  # a GPU multiplies with fewer digits
+    for expected, found in zip(*trained, strict=True):
+        np.testing.assert_allclose(found, expected, atol=tolerance)
+
+
+def test_our_loops_give_the_outputs_that_keras_does_even_when_saturated():
+    inputs = np.random.default_rng(0).normal(size=(70, 30, 2)) * np.geomspace(0.1, 100, 30)[:, None]
+    ours = lstm.StackedLSTM((11,), 0.01, epochs=0, batch_size=8, seed=0).fit(inputs, inputs)
+    layers = networks.keras.layers
+    theirs = networks.keras.Sequential(
+        [layers.Input((30, 2)), layers.LSTM(11, return_sequences=True), layers.Dense(2)]
+    )
+    theirs.set_weights(ours.weights_)
+    tolerance = 2e-5 if networks.device() == "CPU" else 5e-2
+    np.testing.assert_allclose(
+        ours.predict(inputs), theirs.predict_on_batch(inputs), atol=tolerance
+    )
 
 
 @pytest.mark.skipif(networks.device() != "GPU", reason="Keras sees no GPU")

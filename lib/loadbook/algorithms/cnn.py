@@ -10,7 +10,8 @@ from joblib import cpu_count
 from scipy.special import softmax
 from threadpoolctl import ThreadpoolController
 
-from loadbook.algorithms.networks import keras, train
+from loadbook.algorithms.adam import batches
+from loadbook.algorithms.networks import keras
 
 CHUNK = 64  # images in each call of the layers before the dropout
 THREADS = ThreadpoolController()
@@ -46,7 +47,8 @@ class DropoutCNN:
         _assign(trainer.variables, self.network_.variables)
         _assign(trainer.optimizer.variables, new_optimizer)
         inputs = images[..., None].astype("float32")
-        train(trainer, inputs, classes, self.epochs, 32, self.seed, "CNN")
+        for rows in batches(len(inputs), self.epochs, 32, self.seed, "CNN"):
+            trainer.train_on_batch(inputs[rows], classes[rows])
         _assign(self.network_.variables, trainer.variables)
         self.trunk_, _, dense, output = self.network_.layers
         self.dense_, self.output_ = dense.get_weights(), output.get_weights()

@@ -9,6 +9,8 @@ from typing import Self
 
 import numpy as np
 
+from loadbook.algorithms.adam import Adam
+
 
 @dataclass
 class Perceptron:
@@ -30,21 +32,14 @@ class Perceptron:
             (random.normal(0, inputs**-0.5, (inputs + 1, outputs))).astype("float32")
             for inputs, outputs in pairwise([X.shape[1], *self.units, y.shape[1]])
         ]  # a layer's last row is its bias
-        means, squares = ([np.zeros_like(layer) for layer in self.layers_] for _ in range(2))
+        adam = Adam(self.layers_, memory=0.99, epsilon=1e-8)
         batches = random.integers(len(X), size=(self.updates, self.batch_size))
         # Drawing fresh noise would cost more than the update.
         noises = self.noise * random.standard_normal((4096, X.shape[1]), "float32")
-        for done, rows in enumerate(batches, 1):
+        for done, rows in enumerate(batches):
             noisy = X[rows] + noises[random.integers(len(noises), size=len(rows))]
-            rate = self.learning_rate * (1 - (done - 1) / self.updates)
-            size = rate * (1 - 0.99**done) ** 0.5 / (1 - 0.9**done)
-            slopes = self.gradients(noisy, y[rows])
-            for layer, slope, mean, square in zip(
-                self.layers_, slopes, means, squares, strict=True
-            ):
-                mean += 0.1 * (slope - mean)
-                square += 0.01 * (slope**2 - square)
-                layer -= size * mean / (np.sqrt(square) + 1e-8) + rate * self.decay * layer
+            rate = self.learning_rate * (1 - done / self.updates)
+            adam.update(self.gradients(noisy, y[rows]), rate, self.decay)
         return self
 
     def predict(self, X: np.ndarray) -> np.ndarray:

@@ -1,81 +1,86 @@
-"""Keras's LSTM layer with its gradient written out, which trains faster on a CPU.
+"""One LSTM layer's loops through time, forwards and backwards, compiled by Numba.
 
-Automatic differentiation adds to the weights' gradient at every step of the sequence. Here the
-backward loop only passes the error along, and one large product gives that gradient at the end.
+Arrays are float32, of shape (length, batch, ...). A layer of n units has 4n gates, in Keras's
+order: those that admit, those that keep, the new content, and those that emit.
 """
 
-from typing import Any
+import numpy as np
+from numba import njit
+from numpy import float32
 
-import keras
-from keras import ops
-
-Tensor = Any
-
-
-class BackpropagatedLSTM(keras.layers.LSTM):
-    """It has the weights of its parent, and gives the same values."""
-
-    def call(self, sequences: Tensor, initial_state: None = None) -> Tensor:
-        steps, cell = ops.transpose(sequences, (1, 0, 2)), self.cell
-        with_bias = ops.concatenate([steps, ops.ones_like(steps[..., :1])], -1)
-        weights = ops.concatenate([cell.kernel, cell.bias[None], cell.recurrent_kernel])
-        outputs = _recur(with_bias, weights)
-        return ops.transpose(outputs, (1, 0, 2)) if self.return_sequences else outputs[-1]
+compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+ZERO, HALF, ONE = float32(0), float32(0.5), float32(1)  # plain numbers would make it all float64
 
 
-@ops.custom_gradient
-def _recur(steps: Tensor, weights: Tensor) -> tuple[Tensor, Any]:
-    """The outputs for ``steps`` of shape (length, batch, channels), and their gradient."""
-    channels, (reads, sums) = steps.shape[-1], weights.shape
-    no_state, no_read, no_sum = (
-        ops.zeros((ops.shape(steps)[1], size)) for size in (sums // 4, reads, sums)
-    )
+@compiled
+def forward(
+    gates: np.ndarray,
+    recurrent: np.ndarray,
+    bias: np.ndarray,
+    outputs: np.ndarray,
+    memory: np.ndarray,
+) -> None:
+    """Fill in ``outputs`` and ``memory``, whose first row is the state before the sequence.
 
-    # On TensorFlow, a scan can keep only what it also carries to the next step.
-    def forward(carried: Any, step: Tensor) -> Any:
-        output, memory = carried[:2]
-        read = ops.concatenate([step, output], -1)
-        summed = read @ weights
-        admit, keep, new, emit = _gates(summed)
-        next_memory = keep * memory + admit * new
-        return ((emit * ops.tanh(next_memory), next_memory, memory, summed, read),) * 2
-
-    start = no_state, no_state, no_state, no_sum, no_read
-    _, (outputs, _, memories, all_sums, all_reads) = ops.scan(forward, start, steps)
-
-    def gradient(*given: Tensor, upstream: Tensor = None) -> tuple[Tensor, Tensor]:
-        transposed = ops.transpose(weights)
-
-        def backward(carried: Any, step: Any) -> Any:
-            (d_read, d_memory, _), (d_output, memory, summed) = carried, step
-            admit, keep, new, emit = _gates(summed)
-            squashed = ops.tanh(keep * memory + admit * new)
-            d_output = d_output + d_read[:, channels:]
-            d_memory = d_memory + d_output * emit * (1 - ops.square(squashed))
-            d_gates = [
-                d_memory * new * admit * (1 - admit),
-                d_memory * memory * keep * (1 - keep),
-                d_memory * admit * (1 - ops.square(new)),
-                d_output * squashed * emit * (1 - emit),
-            ]
-            d_sum = ops.concatenate(d_gates, -1)
-            return ((d_sum @ transposed, d_memory * keep, d_sum),) * 2
-
-        kept = given[0] if upstream is None else upstream, memories, all_sums
-        _, (d_reads, _, d_sums) = ops.scan(
-            backward, (no_read, no_state, no_sum), kept, reverse=True
-        )
-        d_weights = ops.reshape(all_reads, (-1, reads)), ops.reshape(d_sums, (-1, sums))
-        return d_reads[..., :channels], ops.transpose(d_weights[0]) @ d_weights[1]
-
-    return outputs, gradient
+    ``gates`` arrives as the input's share of each gate's sum, and leaves as the gates' values.
+    """
+    n, transposed = len(recurrent), recurrent.T.copy()
+    scale = np.full(4 * n, HALF)  # a sigmoid is a tanh at half the scale
+    scale[2 * n : 3 * n] = ONE
+    for t in range(len(gates)):
+        fed_back = transposed @ outputs[t].T  # BLAS is much quicker with the weights on the left
+        for row in range(gates.shape[1]):
+            gate = gates[t, row]
+            for i in range(4 * n):
+                gate[i] += fed_back[i, row]
+            for i in range(4 * n):
+                gate[i] = ONE - scale[i] + scale[i] * _tanh(scale[i] * (gate[i] + bias[i]))
+            admit, keep, new, emit = gate[:n], gate[n : 2 * n], gate[2 * n : 3 * n], gate[3 * n :]
+            for i in range(n):
+                memory[t + 1, row, i] = keep[i] * memory[t, row, i] + admit[i] * new[i]
+            for i in range(n):
+                outputs[t + 1, row, i] = emit[i] * _tanh(memory[t + 1, row, i])
 
 
-def _gates(summed: Tensor) -> tuple[Tensor, ...]:
-    """The input gate, the forget gate, the new content and the output gate."""
-    admit, keep, new, emit = ops.split(summed, 4, -1)
-    return _sigmoid(admit), _sigmoid(keep), ops.tanh(new), _sigmoid(emit)
+@compiled
+def backward(
+    gates: np.ndarray, recurrent: np.ndarray, memory: np.ndarray, d_outputs: np.ndarray
+) -> None:
+    """Overwrite each gate's value with the gradient of the loss with respect to its sum."""
+    batch, n = d_outputs.shape[1:]
+    d_later, d_memory = np.zeros((batch, n), float32), np.zeros((batch, n), float32)
+    for t in range(len(gates) - 1, -1, -1):
+        for row in range(batch):
+            gate = gates[t, row]
+            admit, keep, new, emit = gate[:n], gate[n : 2 * n], gate[2 * n : 3 * n], gate[3 * n :]
+            for i in range(n):
+                d_output = _unless_faded(d_outputs[t, row, i] + d_later[row, i])
+                squashed = _tanh(memory[t + 1, row, i])
+                d_memory[row, i] += d_output * emit[i] * (ONE - squashed * squashed)
+                emit[i] = d_output * squashed * emit[i] * (ONE - emit[i])
+            for i in range(n):
+                d, a, k, c = _unless_faded(d_memory[row, i]), admit[i], keep[i], new[i]
+                admit[i] = d * c * a * (ONE - a)
+                keep[i] = d * memory[t, row, i] * k * (ONE - k)
+                new[i] = d * a * (ONE - c * c)
+                d_memory[row, i] = d * k
+        d_later = (recurrent @ gates[t].T).T.copy()
 
 
-def _sigmoid(x: Tensor) -> Tensor:
-    return 0.5 + 0.5 * ops.tanh(0.5 * x)  # XLA's tanh is quicker than its exponential
+@compiled
+def _tanh(x: np.float32) -> np.float32:
+    """Lambert's continued fraction, x / (1 + x² / (3 + x² / (5 + …))), good to 1e-6.
+
+    Unlike a call of the library's tanh, it compiles to vector instructions.
+    """
+    x = min(max(x, float32(-8)), float32(8))
+    top, bottom = float32(27), ONE
+    for odd in range(25, 0, -2):
+        top, bottom = float32(odd) * top + x * x * bottom, top
+    return x * bottom / top
+
+
+@compiled
+def _unless_faded(error: np.float32) -> np.float32:
+    """Zero for an error too small to matter, since processors are slow at the tiniest numbers."""
+    return ZERO if abs(error) < float32(1e-18) else error

@@ -70,7 +70,7 @@ class ImageLSTM:
     learning_rate: float = 0.01
 
     def fit(self, scene: Scene, target: np.ndarray, seed: int) -> Self:
-        from loadbook.algorithms.networks import StackedLSTM  # Keras takes seconds to import
+        from loadbook.algorithms.lstm import StackedLSTM  # Numba is slow to import
 
         answers = np.pad(target, [(0, 0), (SIDE, 0)], constant_values=np.nan)[..., None]
         self.network_ = StackedLSTM((self.units,), self.learning_rate, self.epochs, 32, seed, 1.0)

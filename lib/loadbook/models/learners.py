@@ -55,7 +55,7 @@ class Recurrent:
     batch_size: int = 64
 
     def learn(self, inputs: Inputs, target: np.ndarray, seed: int) -> Predictor:
-        from loadbook.algorithms.networks import StackedLSTM  # Keras takes seconds to import
+        from loadbook.algorithms.lstm import StackedLSTM  # Numba is slow to import
 
         kept = np.random.default_rng(seed).permutation(len(target))[: self.max_examples]
         network = StackedLSTM(

@@ -40,7 +40,7 @@ class LSTM(Forecaster):
         return ceil(self.length / 24)
 
     def fit(self, history: LoadSeries, horizon: Horizon) -> Self:
-        from loadbook.algorithms.networks import StackedLSTM  # Keras takes seconds to import
+        from loadbook.algorithms.lstm import StackedLSTM  # Numba is slow to import
 
         origins = horizon.origins(history)
         if self.stride_hours:
