@@ -48,7 +48,10 @@ dataset = "bigdeal-1"  # or "entsoe-ch", which is downloaded
 record = False  # `make record` sets this, to keep the results
 elm_repeats = 20  # under `paper`; a recorded run may make fewer
 lstm_repeats = 20
-quick_lstms = 0  # 1 leaves the LSTMs as under `quick`, for a machine with no GPU
+lstm_window = (
+    168  # the longest that an LSTM may read; a shorter one saves hours on a CPU
+)
+quick_lstms = 0  # 1 leaves the LSTMs as under `quick`
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -87,7 +90,7 @@ PROFILES = pd.DataFrame(
         "Runs of each LSTM": {"quick": 1, "paper": lstm_repeats},
         "LSTM epochs": {"quick": 2, "paper": 150},
         "Training rows, drawn at random": {"quick": 4000, "paper": 15_000},
-        "Longest window of an LSTM, in hours": {"quick": 36, "paper": 168},
+        "Longest window of an LSTM, in hours": {"quick": 36, "paper": lstm_window},
         "Landmarks of the kernel ELM": {"quick": 400, "paper": 2000},
         "Pairs of width and C tried": {"quick": 3, "paper": 9},
         "Trailing spans tried, doubling from 192 hours": {"quick": 2, "paper": 5},
