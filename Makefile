@@ -68,6 +68,7 @@ bench: $(READY)
 	$(BIN)/python benchmarks/algorithms.py
 	$(BIN)/python benchmarks/dropout.py
 	$(BIN)/python benchmarks/lstm.py
+	$(BIN)/python benchmarks/models.py
 	$(BIN)/python benchmarks/commands.py
 	$(BIN)/uv run --no-project --script benchmarks/peers.py
 

@@ -299,13 +299,8 @@ def forecast(learner, regimes, data=test, seeds=1):
     model = FromImage(
         learner=learner, regimes=tuple(REGIMES[name] for name in regimes)
     )
-    tables = [
-        backtest(data, {"": model.seeded(seed)}, test_days=YEAR, store=page).assign(
-            seed=seed
-        )
-        for seed in range(seeds)
-    ]
-    return by_regime(pd.concat(tables, ignore_index=True), regimes)
+    table = backtest(data, {"": model}, test_days=YEAR, seeds=seeds, store=page)
+    return by_regime(table, regimes)
 
 
 def by_regime(table, regimes=REGIMES):
@@ -362,8 +357,8 @@ page.table(
 
 # %% tags=["hide-input"]
 for name in ("naive-week", "lightgbm"):
-    table = backtest(test, {"": by_name(name)}, test_days=YEAR, store=page)
-    results[name] = by_regime(table.assign(seed=0))
+    table = backtest(test, {"": by_name(name)}, test_days=YEAR, seeds=1, store=page)
+    results[name] = by_regime(table)
 
 PRINTED = {
     "Weekends": {

@@ -338,8 +338,8 @@ trials = {}
 def validation_mape(model, station, seeds=1):
     last_day = str(validation_days[-1].date())
     known = load("gefcom-3", station=station)[FIRST_DAY:last_day]
-    copies = {str(seed): model.seeded(seed) for seed in range(seeds)}
-    return score(backtest(known, copies, test_days=TENTH, store=page)).mape.mean()
+    runs = backtest(known, {"": model}, test_days=TENTH, seeds=seeds, store=page)
+    return score(runs).mape.item()
 
 
 stations = [None, *range(1, 12)]  # None is the mean of all
@@ -418,14 +418,10 @@ page.table(
 # %%
 def forecast(models, series, seeds, last_days=TENTH):
     """Forecasts for the last days, and for the validation days before them."""
-    runs = []
-    for seed in range(seeds):
-        seeded = {name: model.seeded(seed) for name, model in models.items()}
-        run = backtest(series, seeded, test_days=TENTH + last_days, store=page)
-        in_test = run.time >= series.dates.unique()[-last_days]
-        period = np.where(in_test, "test", "validation")
-        runs.append(run.assign(seed=seed, period=period))
-    return pd.concat(runs, ignore_index=True)
+    count = TENTH + last_days
+    runs = backtest(series, models, test_days=count, seeds=seeds, store=page)
+    in_test = runs.time >= series.dates.unique()[-last_days]
+    return runs.assign(period=np.where(in_test, "test", "validation"))
 
 
 def combine(forecasts, pairs=(("LSTM", "LightGBM"),), weights_from="validation"):

@@ -80,8 +80,9 @@ from loadbook.models.mg_kelm import MultiGranular
 page = Page("mg-kelm", profile, record)
 
 # %% [markdown]
-# The `paper` profile uses the printed settings, and needs a GPU for its LSTMs. The `quick` profile
-# makes the cuts below. They leave the LSTMs far from trained, so read little into their scores.
+# The `paper` profile uses the printed settings, and its 120 LSTM fits want a GPU. The `quick` profile
+# makes the cuts below. They leave the LSTMs far from trained, so read their scores in the recorded
+# tables, which stand under the ones that this page computed.
 
 # %%
 PROFILES = pd.DataFrame(
@@ -237,11 +238,8 @@ def forecast(model, steps, data=series, seeds=1):
     model = on(data, model)
     days = VALIDATION_DAYS if data is known else TEST_DAYS
     task = {"test_days": days, "horizon": f"{steps}h", "every_step": True}
-    tables = []
-    for seed in range(seeds):
-        table = backtest(data, {"": model.seeded(seed)}, **task, store=page)
-        tables.append(table.assign(seed=seed))
-    return pd.concat(tables, ignore_index=True).query(f"step == {steps}")
+    table = backtest(data, {"": model}, **task, seeds=seeds, store=page)
+    return table.query(f"step == {steps}")
 
 
 def validate(model, steps):
@@ -685,7 +683,8 @@ page.table(
 
 # %% tags=["hide-input"]
 claim = partial(tested, own_data=False)
-lstm_claim = partial(claim, full_training=epochs >= 150)
+as_printed = epochs >= 150 and longest >= 168
+lstm_claim = partial(claim, full_training=as_printed)
 
 
 def daily(forecasts, power=1):
@@ -792,6 +791,12 @@ for protocol, models in PROTOCOLS.items():
             },
             below=10,
         ),
+        claim(
+            under + "MG-ELM is more accurate than the ELM at 1 step.",
+            "The ELM's excess over it",
+            {"ELM": excess(mae[1][elm], mae[1][mg_elm])},
+            above=0,
+        ),
         lstm_claim(
             under + "MG-ELM is the best of the four arms at 1 step.",
             "Each other arm's excess over it, in absolute and in squared error (which decides both RMSE and R²),",
@@ -867,8 +872,12 @@ finding = (
     f"has {rmse['whole-series', 'MG-KELM']:.1f} if the whole series is decomposed, which looks "
     f"ahead, and {rmse['trailing', 'MG-KELM']:.1f} if only the past is."
 )
+if min(runs, lstm_runs) < 20:
+    finding += f" The paper has 20 runs of each arm; here each ELM has {runs} and each LSTM {lstm_runs}."
 if epochs < 150:
-    finding += f" The LSTMs were not run at the printed settings: they had {epochs} epochs, not 150."
+    finding += f" The LSTMs had {epochs} epochs, not the printed 150."
+if max(chaos_windows["mode_windows"]) > longest:
+    finding += f" The LSTMs read at most {longest} hours, where the method asks for {max(chaos_windows['mode_windows'])}."
 page.verdicts(claims, finding)
 
 # %% [markdown]
@@ -922,8 +931,8 @@ tones = np.sin(2 * np.pi * t / 24) + 0.5 * np.sin(2 * np.pi * t / 7)
 tones += np.random.default_rng(0).normal(0, 0.1, len(t))
 for count in (1, 2, 4):
     parts = vmd(tones, n_modes=count)
-    periods, sizes = 1 / parts.frequencies, parts.modes.std(axis=1)
-    print(f"{count}: periods {periods.round(1)}, sizes {sizes.round(2)}")
+    periods, spreads = 1 / parts.frequencies, parts.modes.std(axis=1)
+    print(f"{count}: periods {periods.round(1)}, sizes {spreads.round(2)}")
 # VMD always gives as many modes as you ask for. A spare one is tiny, or shares
 # a period with another.
 

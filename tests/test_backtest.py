@@ -86,3 +86,13 @@ def test_a_model_that_gives_nan_is_refused():
 
     with pytest.raises(LoadbookError, match="Broken did not give a number"):
         backtest(make_series(), {"broken": Broken()})
+
+
+def test_seeds_repeat_the_backtest_with_each_seed():
+    series, model = make_series(), tiny("elm")
+    runs = backtest(series, {"": model}, test_days=2, seeds=2)
+    first, second = (runs.forecast[runs.seed == seed].tolist() for seed in (0, 1))
+    assert first != second
+    assert second == backtest(series, {"": model.seeded(1)}, test_days=2).forecast.tolist()
+    with pytest.raises(LoadbookError, match="at least 1"):
+        backtest(series, {"": model}, seeds=0)

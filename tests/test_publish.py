@@ -9,7 +9,7 @@ import pytest
 
 from loadbook import LoadbookError
 from loadbook.files import BUNDLED
-from loadbook.publish import notebooks, site
+from loadbook.publish import records, site
 from loadbook.publish.sources import set_address
 
 CHAPTER = """\
@@ -72,15 +72,15 @@ def files(folder):
 def test_a_recorded_run_with_a_changed_count_says_so():
     for wrong in ("profile=1", "shortest=1", "longest=0", "longest"):
         with pytest.raises(LoadbookError, match="The names in one are: longest"):
-            notebooks.record(Path("notebooks/one.py"), [wrong])
-    folder = notebooks.record(Path("notebooks/one.py"), ["longest=4"])
+            records.record(Path("notebooks/one.py"), [wrong])
+    folder = records.record(Path("notebooks/one.py"), ["longest=4"])
     summary = json.loads((folder / "summary.json").read_text())
     assert summary["command"] == 'make record CHAPTER=one SET="longest=4"'
     assert summary["finding"] == "Found 4 days."
 
 
 def test_a_build_shows_computed_and_recorded_results_and_reruns_only_changes():
-    notebooks.record(Path("notebooks/one.py"))
+    records.record(Path("notebooks/one.py"))
     build("one")
     html = build("one")
     assert Path("runs.txt").read_text().split() == ["paper", "quick"]
@@ -142,7 +142,7 @@ def test_a_page_led_by_its_record_opens_with_it_and_folds_its_own_exhibits():
     led = CHAPTER.replace("profile, record)", "profile, record, led_by_record=True)")
     led = re.sub(r"page.verdicts.*", 'page.finding(f"Found <{days}> days.")', led)
     Path("notebooks/one.py").write_text(led)
-    notebooks.record(Path("notebooks/one.py"))
+    records.record(Path("notebooks/one.py"))
     html = site.build(["one"], "quick", Path("out"))
     page = (html / "notebooks/one.html").read_text()
     places = ["Found &lt;3&gt; days.", "<td>72</td>", "As computed for this page", "<td>48</td>"]

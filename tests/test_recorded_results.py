@@ -15,7 +15,7 @@ from loadbook.evaluation.recording import Recording
 from loadbook.files import BUNDLED
 from loadbook.horizon import Horizon
 from loadbook.models import lstm, rivals, tabular
-from loadbook.publish.notebooks import experiment
+from loadbook.publish.records import experiment
 
 RECORD = Recording("lstm-lightgbm", BUNDLED)
 

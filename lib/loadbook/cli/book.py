@@ -34,10 +34,10 @@ def record(
     ] = None,
 ) -> None:
     """Run the paper profile, and keep its scores under data/results."""
-    from loadbook.publish import notebooks
+    from loadbook.publish import notebooks, records
 
     for script in notebooks.scripts(chapters or []):
-        print(f"Recorded in {notebooks.record(script, counts or [])}")
+        print(f"Recorded in {records.record(script, counts or [])}")
 
 
 def init(

@@ -27,6 +27,7 @@ def backtest(
     every_step: bool = False,
     issue_time: str | None = None,
     intervals: bool = False,
+    seeds: int | None = None,
     store: Store | None = DEFAULT_STORE,
 ) -> pd.DataFrame:
     """Each model's forecasts for the series' last ``test_days`` local days.
@@ -35,10 +36,20 @@ def backtest(
     cache off, and ``every_step`` starts a forecast at each step.
     The columns are series, model, origin, time, step, actual and forecast.
     ``intervals`` adds q05 to q95, at the cost of a second fit. With an ``issue_time``, such as
-    ``10:00``, each day is forecast at that time on the day before.
+    ``10:00``, each day is forecast at that time on the day before. ``seeds=3`` repeats it all
+    with the seeds 0, 1 and 2, and adds a column for the seed.
     """
-    jobs = plan(series, models, test_days, Horizon.parse(horizon, every_step, issue_time))
-    return run(jobs, store, intervals)
+    reach = Horizon.parse(horizon, every_step, issue_time)
+    if seeds is None:
+        return run(plan(series, models, test_days, reach), store, intervals)
+    if seeds < 1:
+        raise LoadbookError(f"seeds counts the runs, so it is at least 1, not {seeds}.")
+    tables = []
+    for seed in range(seeds):
+        seeded = {name: model.seeded(seed) for name, model in models.items()}
+        jobs = plan(series, seeded, test_days, reach)
+        tables.append(run(jobs, store, intervals).assign(seed=seed))
+    return pd.concat(tables, ignore_index=True)
 
 
 def plan(
