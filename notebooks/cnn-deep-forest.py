@@ -352,7 +352,7 @@ page.table(
 )
 
 # %% [markdown]
-# We add two models from the first chapter as yardsticks: last week's load, and LightGBM, which learns
+# "Proposed" is the paper's method. We add two models from the first chapter as yardsticks: last week's load, and LightGBM, which learns
 # from all days and sees no image. The paper's data is in other units, so compare the ratios.
 
 # %% tags=["hide-input"]

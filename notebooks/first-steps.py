@@ -156,9 +156,9 @@ page.figure(
 #
 # | Metric | Formula | What to know |
 # |---|---|---|
-# | MAE | $\operatorname{mean} \lvert e_t \rvert$ | In the load's unit. |
+# | MAE | $\operatorname{mean}\, \lvert e_t \rvert$ | In the load's unit. |
 # | RMSE | $\sqrt{\operatorname{mean} e_t^2}$ | The same, but large errors count for more. |
-# | MAPE | $100 \operatorname{mean} \lvert e_t / y_t \rvert$ | Comparable between series, but useless where load nears zero. |
+# | MAPE | $100 \operatorname{mean}\, \lvert e_t / y_t \rvert$ | Comparable between series, but useless where load nears zero. |
 # | R² | $1 - \operatorname{mean} e_t^2 / \operatorname{var} y_t$ | Compares with a constant, which is easy to beat. |
 
 # %%
@@ -236,6 +236,14 @@ for name, train in {
 # The second model has seen the rest of each day that it "forecasts", and the days after it. No
 # operator has that. This is
 # *look-ahead*, and it has {doc}`a chapter of its own <look-ahead>`.
+
+# %% tags=["remove-input"]
+year = scores["MAPE (%)"]
+page.finding(
+    f"On one zone over a year, repeating last week errs by {year['naive-week']:.0f}%, a regression "
+    f"on the weather by {year['vanilla']:.1f}% and boosted trees by {year['lightgbm']:.1f}%. On a "
+    f"single day the trees err by anything from {best:.0f}% to {worst:.0f}%, so one day ranks nothing."
+)
 
 # %% [markdown]
 # ## Exercises

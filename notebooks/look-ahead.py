@@ -43,6 +43,7 @@ import pandas as pd
 
 from loadbook import Forecaster, LoadSeries, backtest, load, score
 from loadbook.algorithms.vmd import vmd
+from loadbook.display.markup import as_text
 from loadbook.display.page import Page
 from loadbook.display.plots import curves
 from loadbook.models.look_ahead import WholeSeriesLookAhead
@@ -120,6 +121,11 @@ page.figure(
     "Fig. 2",
     "The first three days of those forecasts.",
     alt="Random values and two forecasts of them. Table 1 gives the errors.",
+)
+page.finding(
+    "White noise cannot be forecast. Yet a model that decomposes the whole series first scores an "
+    f"R² of {scores.r2['Whole-series VMD']:.2f} on it. With the past alone it scores "
+    f"{as_text(scores.r2['Trailing VMD'])}."
 )
 
 # %% [markdown]

@@ -332,7 +332,7 @@ rows = {
 page.table(
     pd.DataFrame(rows).T.rename_axis("Series"),
     "Table 1",
-    "Delay, dimension, largest Lyapunov exponent and window, from the training hours.",
+    "Delay, dimension, largest Lyapunov exponent and window, from the training hours. We cap a window at 168 hours.",
 )
 
 # %% [markdown]
@@ -543,7 +543,9 @@ rows = {
     for prefix, inputs in [("", "the load"), ("MG-", "each of three modes")]
 }
 page.table(
-    pd.DataFrame(rows).T.rename_axis("Arm"),
+    pd.DataFrame(rows)
+    .T.rename_axis("Arm")
+    .set_index(["Input", "Learner"], append=True),
     "Table 2",
     "The arms of the experiment.",
 )
@@ -877,7 +879,7 @@ if min(runs, lstm_runs) < 20:
 if epochs < 150:
     finding += f" The LSTMs had {epochs} epochs, not the printed 150."
 if max(chaos_windows["mode_windows"]) > longest:
-    finding += f" The LSTMs read at most {longest} hours, where the method asks for {max(chaos_windows['mode_windows'])}."
+    finding += f" The LSTMs read at most {longest} hours, and the ELMs up to {max(chaos_windows['mode_windows'])}."
 page.verdicts(claims, finding)
 
 # %% [markdown]

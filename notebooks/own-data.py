@@ -123,7 +123,7 @@ page.figure(
 # ## Which model works here?
 #
 # Each model is fitted once, and forecasts each day of the last fifth of the history. Add `lstm-lightgbm`,
-# `mg-kelm` or `cnn-deep-forest` to the list to try the papers' whole methods: they take minutes.
+# `mg-kelm` or `cnn-deep-forest` to the list to try the papers' whole methods: they are slower.
 
 # %%
 names = ["blend", "kelm", "lightgbm", "vanilla", "naive-week"]
@@ -170,6 +170,10 @@ page.figure(
     "Fig. 2",
     "The last days, and the forecast for the next.",
     alt="Four days of load, continued by a day's forecast in a band.",
+)
+page.finding(
+    f"In {'an untidy example file' if example else name}, {len(reading.faults)} gaps or faults "
+    f"were masked, and the best of {len(names)} models was {best}."
 )
 if not example:
     print(f"report.html and forecast.csv are in the folder {folder.name}")

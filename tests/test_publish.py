@@ -99,6 +99,18 @@ def test_a_build_shows_computed_and_recorded_results_and_reruns_only_changes():
     assert json.loads((build("one") / "claims.json").read_text())[0]["measured"] == "24 hours"
 
 
+def test_a_recorded_figure_is_folded_below_the_pages_own_if_it_differs():
+    drawn = "\nimport matplotlib.pyplot as plt\n" + "".join(
+        f"page.figure(plt.plot([0, {end}])[0].figure, '{label}', 'A line.', alt='')\n"
+        for label, end in [("Fig. 1", "days"), ("Fig. 2", 1)]
+    )
+    Path("notebooks/one.py").write_text(CHAPTER + drawn)
+    records.record(Path("notebooks/one.py"))
+    page = (build("one") / "notebooks/one.html").read_text()
+    assert (page.count("Fig. 1."), page.count("Fig. 2.")) == (2, 1)
+    assert page.count("This figure in the recorded") == 1
+
+
 def test_launch_buttons_need_an_address_and_lead_to_the_notebook():
     Path("notebooks/two.py").write_text('# %%\nADDRESS = ""\n')
     Path("notebooks/one.py").write_text(f'{HEADER}# %%\nADDRESS = ""\n\n{EXERCISE}')

@@ -23,7 +23,7 @@ from loadbook.evaluation.recording import Recording
 class Page:
     """Pass it to ``backtest`` as the ``store``: it caches the fits or, if asked, records them.
 
-    A page ``led_by_record`` shows each recorded exhibit, figures too, and folds its own below it.
+    Recorded exhibits stand below the page's own, unless it is ``led_by_record``.
     Its fits may be recorded with those of another chapter, ``shares_fits_with``.
     """
 
@@ -42,7 +42,7 @@ class Page:
         self._began = time.perf_counter()
         self._recording = Recording(chapter)
         self._summary = None if record else self._recording.summary()
-        self._led_by_record = led_by_record
+        self._records, self._led_by_record = record, led_by_record
         command = f"make record CHAPTER={chapter}"
         shared = Recording(shares_fits_with or chapter, command=command)
         self._store: Store = shared if record else Cache()
@@ -77,11 +77,10 @@ class Page:
         _show("", finding=text)
 
     def _exhibit(self, html: str, label: str, **data: object) -> None:
-        if not self._led_by_record:
-            return _show(html)
         recorded = (self._summary or {}).get("exhibits", {}).get(label)
-        shown = render("led_by_record", html, recorded, self.profile, self._summary)
-        _show(shown, exhibits={label: html}, **data)
+        layout = "led_by_record" if self._led_by_record else "followed_by_record"
+        shown = render(layout, html, recorded, self.profile, self._summary)
+        _show(shown, exhibits={label: html} if self._records else {}, **data)
 
     def verdicts(self, claims: Sequence[Claim], finding: str) -> None:
         """Show the claims. The ``finding`` is a sentence or two for the landing page."""

@@ -45,7 +45,7 @@ class Paper:
 
 
 def gather(notebooks: Mapping[str, NotebookNode], profile: str) -> list[Paper]:
-    """The chapters that have claims or a finding, in the order of the contents."""
+    """The chapters that have claims or a finding: the papers, other recorded ones, the rest."""
     contents = (sources() / "_toc.yml").read_text("utf-8")
     papers = []
     for name in sorted(notebooks, key=lambda name: contents.find(f"notebooks/{name}")):
@@ -57,7 +57,7 @@ def gather(notebooks: Mapping[str, NotebookNode], profile: str) -> list[Paper]:
             papers.append(
                 Paper(name, _title(notebook), claims, found["finding"], recorded, profile)
             )
-    return papers
+    return sorted(papers, key=lambda paper: (not paper.claims, not paper.recorded))
 
 
 def _title(notebook: NotebookNode) -> str:
