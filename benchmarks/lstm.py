@@ -1,10 +1,13 @@
 """Train the paper's LSTM beside a plain Keras `fit`: same network, data, batches and epochs.
 
-Compiling is timed. Each side runs in a process of its own, with its own default settings.
+Each side runs in a process of its own, with its default settings. Compiling is timed: Keras does
+it in every process, and Numba in the first alone.
 """
 
+import os
 import subprocess
 import sys
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from timing import timed
@@ -15,17 +18,17 @@ from loadbook.horizon import Horizon
 from loadbook.models.lstm import LSTM
 from loadbook.windows import examples
 
-MODEL, VALIDATION_DAYS = LSTM(epochs=100), 58
+MODEL, VALIDATION_DAYS = LSTM(), 58
 
 
-def ours(inputs, target):
+def ours(inputs, target, epochs):
     from loadbook.algorithms.lstm import StackedLSTM
 
-    network = StackedLSTM(MODEL.units, MODEL.learning_rate, MODEL.epochs, MODEL.batch_size, seed=0)
+    network = StackedLSTM(MODEL.units, MODEL.learning_rate, epochs, MODEL.batch_size, seed=0)
     return timed(lambda: network.fit(inputs, target))[0], network.predict
 
 
-def plain(inputs, target):
+def plain(inputs, target, epochs):
     import keras
 
     keras.utils.set_random_seed(0)
@@ -34,7 +37,7 @@ def plain(inputs, target):
         [layers.LSTM(50, return_sequences=True), layers.LSTM(100), layers.Dense(24)]
     )
     network.compile(keras.optimizers.Adam(MODEL.learning_rate), "mse")
-    seconds, _ = timed(lambda: network.fit(inputs, target, MODEL.batch_size, MODEL.epochs, 0))
+    seconds, _ = timed(lambda: network.fit(inputs, target, MODEL.batch_size, epochs, 0))
     return seconds, network.predict_on_batch
 
 
@@ -45,11 +48,14 @@ if sys.argv[1:]:
     low, span = inputs[train].min(axis=(0, 1)), np.ptp(inputs[train], axis=(0, 1))
     inputs = ((inputs - low) / span).astype("float32")
     target = ((load_ahead - low[0]) / span[0]).astype("float32")
-    seconds, predict = {"ours": ours, "plain": plain}[sys.argv[1]](inputs[train], target[train])
+    side, epochs = sys.argv[1], int(sys.argv[2])
+    seconds, predict = {"ours": ours, "plain": plain}[side](inputs[train], target[train], epochs)
     error = mape(load_ahead[check], predict(inputs[check]) * span[0] + low[0])
-    print(f"| {sys.argv[1]} | {seconds:.1f} | {error:.2f} |")
+    print(f"| {side} | {epochs} | {seconds:.1f} | {error:.2f} |")
 else:
     print(f"Commit {environment.commit()}, {environment.machine()}\n")
-    print("| Training | Seconds | Validation MAPE (%) |\n|---|--:|--:|", flush=True)
-    for side in ("ours", "plain"):
-        subprocess.run([sys.executable, __file__, side], check=True)
+    print("| Training | Epochs | Seconds | Validation MAPE (%) |\n|---|--:|--:|--:|", flush=True)
+    with TemporaryDirectory() as empty:
+        os.environ["NUMBA_CACHE_DIR"] = empty
+        for task in ("ours 100", "plain 100", "ours 12", "plain 12"):
+            subprocess.run([sys.executable, __file__, *task.split()], check=True)
