@@ -48,9 +48,7 @@ dataset = "bigdeal-1"  # or "entsoe-ch", which is downloaded
 record = False  # `make record` sets this, to keep the results
 elm_repeats = 20  # under `paper`; a recorded run may make fewer
 lstm_repeats = 20
-lstm_window = (
-    168  # the longest that an LSTM may read; a shorter one saves hours on a CPU
-)
+lstm_window = 168  # the longest that an MG-LSTM may read; a shorter one saves hours
 quick_lstms = 0  # 1 leaves the LSTMs as under `quick`
 
 # %% tags=["hide-input"]
@@ -91,7 +89,10 @@ PROFILES = pd.DataFrame(
         "Runs of each LSTM": {"quick": 1, "paper": lstm_repeats},
         "LSTM epochs": {"quick": 2, "paper": 150},
         "Training rows, drawn at random": {"quick": 4000, "paper": 15_000},
-        "Longest window of an LSTM, in hours": {"quick": 36, "paper": lstm_window},
+        "Longest window of an MG-LSTM, in hours": {
+            "quick": 36,
+            "paper": lstm_window,
+        },
         "Landmarks of the kernel ELM": {"quick": 400, "paper": 2000},
         "Pairs of width and C tried": {"quick": 3, "paper": 9},
         "Trailing spans tried, doubling from 192 hours": {"quick": 2, "paper": 5},
@@ -879,7 +880,7 @@ if min(runs, lstm_runs) < 20:
 if epochs < 150:
     finding += f" The LSTMs had {epochs} epochs, not the printed 150."
 if max(chaos_windows["mode_windows"]) > longest:
-    finding += f" The LSTMs read at most {longest} hours, and the ELMs up to {max(chaos_windows['mode_windows'])}."
+    finding += f" The MG-LSTMs read at most {longest} hours, and the MG-ELMs up to {max(chaos_windows['mode_windows'])}."
 page.verdicts(claims, finding)
 
 # %% [markdown]
