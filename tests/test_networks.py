@@ -51,6 +51,14 @@ def test_our_loops_train_the_weights_that_keras_does(target, clip_norm, monkeypa
         np.testing.assert_allclose(found, expected, atol=tolerance)
 
 
+def test_a_missing_input_is_refused():
+    inputs = np.ones((4, 3, 1))
+    network = lstm.StackedLSTM((2,), 0.01, epochs=1, batch_size=4, seed=0).fit(inputs, inputs)
+    inputs[0, 1] = np.nan
+    with pytest.raises(ValueError, match="NaN"):
+        network.predict(inputs)
+
+
 def test_our_loops_give_the_outputs_that_keras_does_even_when_saturated():
     inputs = np.random.default_rng(0).normal(size=(70, 30, 2)) * np.geomspace(0.1, 100, 30)[:, None]
     ours = lstm.StackedLSTM((11,), 0.01, epochs=0, batch_size=8, seed=0).fit(inputs, inputs)

@@ -21,7 +21,8 @@ RECORD = Recording("lstm-lightgbm", BUNDLED)
 
 
 @pytest.mark.parametrize(
-    ("chapter", "series"), [("lstm-lightgbm", "gefcom-3"), ("cnn-deep-forest", "bigdeal-2")]
+    ("chapter", "series"),
+    [("lstm-lightgbm", "gefcom-3"), ("mg-kelm", "bigdeal-1"), ("cnn-deep-forest", "bigdeal-2")],
 )
 def test_recorded_scores_follow_from_recorded_forecasts_and_todays_data(chapter, series):
     actual, record = load(series).frame.load, Recording(chapter, BUNDLED)

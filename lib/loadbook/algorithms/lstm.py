@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
-from sklearn.utils import gen_batches
+from sklearn.utils import assert_all_finite, gen_batches
 from threadpoolctl import threadpool_limits
 
 from loadbook.algorithms import recurrence
@@ -73,17 +73,16 @@ class StackedLSTM:
         # Two threads share each batch. More would make the rounding depend on the machine.
         with threadpool_limits(1), ThreadPoolExecutor(1) as helper:
             for rows in batches(len(targets), self.epochs, self.batch_size, self.seed, "LSTM"):
-                first, second = (
-                    (sequences[half], targets[half]) for half in (rows[::2], rows[1::2])
-                )
-                other = helper.submit(self._gradients, *second)
-                halves = zip(self._gradients(*first), other.result(), strict=True)
-                gradients = [(a + b) / targets[rows].size for a, b in halves]
+                x, y = sequences[rows], targets[rows]
+                other = helper.submit(self._gradients, x[1::2], y[1::2])
+                halves = zip(self._gradients(x[::2], y[::2]), other.result(), strict=True)
+                gradients = [(a + b) / y.size for a, b in halves]
                 if self.clip_norm:
                     gradients = [g / max(1, np.linalg.norm(g) / self.clip_norm) for g in gradients]
                 adam.update(gradients, self.learning_rate)
 
     def _forward(self, sequences: np.ndarray) -> tuple[np.ndarray, list[Trace]]:
+        assert_all_finite(sequences)  # the compiled loops would turn a NaN into a number
         inputs, traces = np.ascontiguousarray(sequences.swapaxes(0, 1)), []
         for depth, n in enumerate(self.units):
             kernel, recurrent, bias = self.weights_[3 * depth : 3 * depth + 3]
