@@ -306,7 +306,9 @@ leaders = {
     name: models[name] for name in [*(LEADERS if full else cheap), "naive-week"]
 }
 
-week = run(few, leaders, TEST_DAYS if full else 91, horizon="7d")
+# A week ahead, the blend has seven times the machines, which Binder could not hold.
+lighter = {} if full else {"blend": replace(models["blend"], max_days=182)}
+week = run(few, leaders | lighter, TEST_DAYS if full else 91, horizon="7d")
 week["days"] = (week.step - 1) // 24 + 1
 by_horizon = score(week, ["days", "model"]).mape.unstack()
 

@@ -49,9 +49,9 @@ class StackedLSTM:
         return self
 
     def predict(self, sequences: np.ndarray) -> np.ndarray:
-        parts = [sequences[rows].astype("float32") for rows in gen_batches(len(sequences), 64)]
-        with threadpool_limits(1), ThreadPoolExecutor(2) as pool:
-            return np.concatenate(list(pool.map(lambda part: self._forward(part)[0], parts)))
+        parts = (sequences[rows].astype("float32") for rows in gen_batches(len(sequences), 16))
+        with threadpool_limits(1):
+            return np.concatenate([self._forward(part)[0] for part in parts])
 
     def _first_weights(self, channels: int, outputs: int) -> list[np.ndarray]:
         """Keras's usual ones, in its order: each layer's kernel, recurrent kernel and bias."""
