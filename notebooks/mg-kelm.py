@@ -681,8 +681,8 @@ page.table(
 # A claim about the modes is judged under each protocol. Most rules use the *excess* of one model over
 # another: how much larger its daily mean absolute error is on the test days, in per cent of the
 # other's mean. "Best" and "little" get a margin of 5%, and "near" one of 10%. Each measurement is a
-# mean over days and runs, with its 95% interval in brackets. {doc}`/book/verdicts` gives the rules in
-# full.
+# mean over days and runs, with its 95% interval in brackets. A shortened window for the MG-LSTMs counts as
+# cut training, even at the printed epochs. {doc}`/book/verdicts` gives the rules in full.
 
 # %% tags=["hide-input"]
 claim = partial(tested, own_data=False)
