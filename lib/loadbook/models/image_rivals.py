@@ -74,7 +74,7 @@ class ImageLSTM:
 
         answers = np.pad(target, [(0, 0), (SIDE, 0)], constant_values=np.nan)[..., None]
         self.network_ = StackedLSTM((self.units,), self.learning_rate, self.epochs, 32, seed, 1.0)
-        self.network_.fit(_sequences(scene), answers.astype("float32"))
+        self.network_.fit(_sequences(scene), answers)
         return self
 
     def predict(self, scene: Scene) -> np.ndarray:

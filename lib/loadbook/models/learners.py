@@ -60,7 +60,7 @@ class Recurrent:
         kept = np.random.default_rng(seed).permutation(len(target))[: self.max_examples]
         network = StackedLSTM(
             (self.units,), self.learning_rate, self.epochs, self.batch_size, seed, clip_norm=1.0
-        ).fit(_as_channels(inputs)[kept], target[kept].astype("float32"))
+        ).fit(_as_channels(inputs)[kept], target[kept])
         return lambda inputs: network.predict(_as_channels(inputs))
 
 
